@@ -74,8 +74,16 @@ def test_the_fungus_sweep_is_ten_to_sixty_epochs_whatever_the_rows_get(epochs, e
         ({"encoders": ["xlnet="]}, "give a name or a folder"),
         ({"without": ["slow"]}, "the rows are fast"),
         ({"without": ["fast"]}, "no row"),
+        ({"quick": True, "paper": PAPERS["fungus"]}, "one of the two"),
     ],
 )
 def test_a_wrong_choice_is_named(options, cause):
     with pytest.raises(UsageError, match=cause):
         rows("fast", **options)
+
+
+def test_a_quick_look_trains_the_same_networks_less():
+    for full, quick in zip(rows("all"), rows("all", quick=True), strict=True):
+        assert quick.architecture.training.characters < full.architecture.training.characters
+        assert quick.architecture.encoders == full.architecture.encoders
+        assert quick.encoder == full.encoder

@@ -14,9 +14,9 @@ from agriner.comparison.runs import Run, plan_runs
 from agriner.comparison.workers import Failure, Workers, attempt
 from agriner.doc import Doc
 from agriner.errors import InputError, UsageError, needs_extra
+from agriner.evaluation.analysis import repeated
 from agriner.nn.architectures import Architecture
 from agriner.runtime.folder import ModelFolder
-from agriner.tagging.packing import as_seen
 from agriner.training.checks import Say, prepare, with_dev
 from agriner.training.job import Job, characters
 
@@ -43,7 +43,7 @@ def compare(
     base = with_dev(base, say)
     checks: list[str] = []
     prepare(base, checks.append)
-    leaked = _repeated(test, base.train)
+    leaked = repeated(test, base.train)
     notes = _data_notes(base, test, leaked)
     for message in (*checks, *notes[1:]):
         say(message)
@@ -59,18 +59,13 @@ def compare(
     return gather(plan, failures, base, test, leaked=leaked, notes=notes, paper=paper)
 
 
-def _repeated(test: Sequence[Doc], known: Sequence[Doc]) -> list[bool]:
-    texts = set(as_seen([doc.text for doc in known]))
-    return [text in texts for text in as_seen([doc.text for doc in test])]
-
-
 def _data_notes(base: Job, test: Sequence[Doc], leaked: Sequence[bool]) -> list[str]:
     dev = base.dev or ()
     notes = [
         f"Texts: {len(base.train):,} in training ({characters(base.train):,} characters), "
         f"{len(dev):,} in dev and {len(test):,} in test."
     ]
-    for name, count in (("training", sum(leaked)), ("dev", sum(_repeated(test, dev)))):
+    for name, count in (("training", sum(leaked)), ("dev", sum(repeated(test, dev)))):
         if count:
             notes.append(
                 f"{count:,} of {len(test):,} test texts also occur in the {name} set, "

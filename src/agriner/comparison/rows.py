@@ -48,6 +48,7 @@ def choose_rows(
     paper: Paper | None = None,
     without: Sequence[str] = (),
     epochs: int | None = None,
+    quick: bool = False,
     text_length: float,
 ) -> list[Row]:
     """text_length: the mean over the training set, as a paper counts its batches in texts."""
@@ -59,6 +60,10 @@ def choose_rows(
             chosen.setdefault(name, resolve(name))
     if unknown := [name for name in without if name not in (*chosen, SWEEP)]:
         raise UsageError(f"--without {unknown[0]}: the rows are {', '.join(chosen)}.")
+    if quick:
+        if paper:
+            raise UsageError("--quick would replace the settings of --paper. Give one of the two.")
+        chosen = {name: architecture.for_a_quick_look() for name, architecture in chosen.items()}
     rows = [
         Row(name, architecture.with_training(epochs=epochs) if epochs else architecture)
         for name, architecture in chosen.items()

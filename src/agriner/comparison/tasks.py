@@ -30,7 +30,7 @@ class _Trial(Trainer):
 
     def learning_seconds(self) -> float:
         """Return the time of one epoch's steps."""
-        steps = self._steps()
+        steps = self.steps()
         *_, before = islice(steps, WARM_UP_STEPS)
         start = time.perf_counter()
         for count, done in enumerate(steps, 1):

@@ -9,7 +9,7 @@ from agriner.doc import Doc
 from agriner.evaluation.calibration import Bin, expected_calibration_error, reliability
 from agriner.evaluation.mistakes import KINDS, Mistake, find_mistakes
 from agriner.evaluation.scores import Scores, entities, score
-from agriner.text.fold import fold
+from agriner.tagging.packing import as_seen
 
 
 @dataclass
@@ -72,18 +72,18 @@ def analyse(
 
 
 def _novelty(gold: Sequence[Doc], predicted: Sequence[Doc], training: Sequence[Doc]) -> Novelty:
-    known = set(map(_as_seen, {span.text for doc in training for span in doc.spans}))
+    known = set(as_seen([span.text for doc in training for span in doc.spans]))
     seen, unseen = Recall(), Recall()
     for truth, guess in zip(gold, predicted, strict=True):
-        given = entities(guess)
-        for span in truth.spans:
-            part = seen if _as_seen(span.text) in known else unseen
+        given, mentions = entities(guess), as_seen([span.text for span in truth.spans])
+        for span, mention in zip(truth.spans, mentions, strict=True):
+            part = seen if mention in known else unseen
             part.support += 1
             part.found += span[:3] in given
-    texts = {_as_seen(doc.text) for doc in training}
-    return Novelty(seen, unseen, sum(_as_seen(doc.text) in texts for doc in gold))
+    return Novelty(seen, unseen, sum(repeated(gold, training)))
 
 
-def _as_seen(text: str) -> str:
-    """A model does not tell spellings apart that differ in script, width, case or spacing."""
-    return "".join(fold(text).split())
+def repeated(docs: Sequence[Doc], known: Sequence[Doc]) -> list[bool]:
+    """Return whether each text is among the known, whatever its script, width, case or spacing."""
+    texts = set(as_seen([doc.text for doc in known]))
+    return [text in texts for text in as_seen([doc.text for doc in docs])]

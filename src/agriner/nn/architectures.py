@@ -50,6 +50,7 @@ class Transformer(_Strict):
     lexicon: bool = False
     """Whether the character's own vector also draws on all of `Lookup`'s features."""
     frozen_layers: int = 0
+    """The lowest layers, which do not learn. -4 means all but the top four."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -154,6 +155,21 @@ class Architecture(_Strict):
             characters=min(self.training.characters, 1_500_000),
             epoch_range=(3, min(self.training.epoch_range[1], 25)),
             learning_rate=min(self.training.learning_rate, 2e-3),
+        )
+
+    def for_a_quick_look(self) -> "Architecture":
+        """The same network, with training that a CPU can afford for many of them."""
+        if not isinstance(self.embedding, Transformer):
+            least, most = self.training.epoch_range
+            return self.with_training(
+                characters=self.training.characters // 2, epoch_range=(-(-least // 2), most)
+            )
+        return replace(self, embedding=replace(self.embedding, frozen_layers=-4)).with_training(
+            characters=120_000,
+            epoch_range=(1, 4),
+            batch_characters=200,
+            learning_rate=2e-3,
+            encoder_learning_rate=1.5e-4,
         )
 
     def as_json(self) -> dict[str, Any]:

@@ -96,6 +96,10 @@ class Transformer(nn.Module):
             if id(parameter) in learning:
                 break
             parameter.requires_grad = False
+        # Dropout in layers that do not learn costs time, and slows the learning of those above.
+        for module in layers[:count].modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
 
     def forward(
         self, features: Tensor, pieces: Tensor, piece_of: Tensor, attention: Tensor | None = None

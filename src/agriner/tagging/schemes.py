@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from agriner.doc import Span
+from agriner.doc import Doc, Span
 
 Scheme = Literal["bio", "bioes", "bmes"]
 
@@ -40,6 +40,10 @@ def flatten(spans: Iterable[Span]) -> list[Span]:
             taken.update(places)
             kept.append(span)
     return sorted(kept)
+
+
+def flattened(docs: Iterable[Doc]) -> list[Doc]:
+    return [Doc(doc.id, doc.text, flatten(doc.spans)) for doc in docs]
 
 
 def tag_names(spans: Iterable[Span], length: int, scheme: Scheme) -> list[str]:

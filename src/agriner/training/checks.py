@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import compress
 
 from agriner.annotations.split import split
 from agriner.doc import Doc
 from agriner.errors import InputError
+from agriner.evaluation.analysis import repeated
 from agriner.nn.architectures import GlobalPointer
-from agriner.tagging.packing import BLANKS, as_seen
-from agriner.tagging.schemes import flatten
+from agriner.tagging.packing import BLANKS
+from agriner.tagging.schemes import flattened
 from agriner.training.job import Job, characters
 
 Say = Callable[[str], None]
@@ -22,6 +24,8 @@ RARE = 10
 
 def with_dev(job: Job, say: Say) -> Job:
     """Return the job with a dev set: its own, or one that is set aside from its training set."""
+    if job.dev is job.train:  # Already found too small to split.
+        return job
     train = [doc for doc in job.train if doc.text.strip(BLANKS)]
     if not any(span.text.strip(BLANKS) for doc in train for span in doc.spans):
         raise InputError("The training set is empty or has no entities. Label some text first.")
@@ -45,7 +49,7 @@ def prepare(job: Job, say: Say) -> Job:
         if long := sum(len(s.text) > head.longest for doc in train for s in doc.spans):
             say(f"{long:,} spans are longer than the head's {head.longest} and are not learned.")
         return job
-    flat = [Doc(doc.id, doc.text, flatten(doc.spans)) for doc in train]
+    flat = flattened(train)
     lost = [(a.id, len(a.spans) - len(b.spans)) for a, b in zip(train, flat, strict=True)]
     if count := sum(count for _, count in lost):
         first = next(id for id, count in lost if count)
@@ -53,8 +57,7 @@ def prepare(job: Job, say: Say) -> Job:
             f"{count:,} spans overlap a longer one and are not learned (first: {first}). "
             "--arch global-pointer learns nested spans."
         )
-    silver = [Doc(doc.id, doc.text, flatten(doc.spans)) for doc in job.silver]
-    return replace(job, train=flat, silver=silver)
+    return replace(job, train=flat, silver=flattened(job.silver))
 
 
 def _split_off_dev(docs: list[Doc], seed: int, say: Say) -> tuple[list[Doc], list[Doc]]:
@@ -69,9 +72,7 @@ def _split_off_dev(docs: list[Doc], seed: int, say: Say) -> tuple[list[Doc], lis
 
 
 def _report_leaks(train: Sequence[Doc], dev: Sequence[Doc], say: Say) -> None:
-    known = set(as_seen([doc.text for doc in train]))
-    texts = as_seen([doc.text for doc in dev])
-    if leaked := [doc.id for doc, text in zip(dev, texts, strict=True) if text in known]:
+    if leaked := [doc.id for doc in compress(dev, repeated(dev, train))]:
         say(
             f"{len(leaked):,} of {len(dev):,} dev texts are leaked: they are also in the training "
             f"set, which flatters the dev score (first: {leaked[0]})."

@@ -69,7 +69,7 @@ def epoch_batches(job: Job, swap: MentionSwapper, longest: int, random: Random) 
     docs = _joined(docs, longest, random)
     if not job.architecture.is_packable:
         # These networks pad, so a batch holds texts of about one length.
-        docs.sort(key=lambda doc: len(doc.text) * random.uniform(0.9, 1.1))
+        docs.sort(key=lambda doc: len(doc.text) * random.uniform(0.97, 1.03))
     # A small corpus gets small batches, so that an epoch is still many steps.
     full = min(job.architecture.training.batch_characters, job.epoch_characters // 50)
     batches = in_batches(docs, full)

@@ -15,7 +15,7 @@ from agriner.nn.heads import GlobalPointer
 from agriner.nn.model import TorchModel
 from agriner.runtime import folder as files
 from agriner.runtime.folder import Config
-from agriner.tagging.schemes import flatten
+from agriner.tagging.schemes import flattened
 from agriner.training.examples import cut, gold_spans, in_batches
 from agriner.training.packed_graph import export_packed
 
@@ -35,8 +35,7 @@ def calibrate(model: TorchModel, dev: Sequence[Doc]) -> None:
     if isinstance(head, GlobalPointer):
         return
     model.network.eval()
-    flat = [Doc(doc.id, doc.text, flatten(doc.spans)) for doc in dev]
-    pieces = sorted(_sample(flat, model.config.window), key=lambda doc: len(doc.text))
+    pieces = sorted(_sample(flattened(dev), model.config.window), key=lambda doc: len(doc.text))
     outputs = []
     for docs in in_batches(pieces, 2000):
         batch = model.featuriser([doc.text for doc in docs])

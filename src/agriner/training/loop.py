@@ -69,7 +69,7 @@ class Trainer:
         hidden = not (console.is_terminal and self.accelerator.is_main_process)
         with Progress(console=console, disable=hidden, transient=True) as bar, _stop_flag() as stop:
             task = bar.add_task("Training", total=1)
-            for done in self._steps():
+            for done in self.steps():
                 now = time.monotonic()
                 position.seconds = now - began
                 bar.update(task, completed=done)
@@ -81,7 +81,7 @@ class Trainer:
                     raise KeyboardInterrupt
         state.adopt(state.best)
 
-    def _steps(self) -> Iterator[float]:
+    def steps(self) -> Iterator[float]:
         """Train, yielding the share done at each point from which the run can be resumed."""
         job, position = self.job, self.state.position
         epochs, processes = job.epochs, self.accelerator.num_processes

@@ -47,6 +47,12 @@ def command(
     jobs: Annotated[
         int, typer.Option(min=1, metavar="N", help="Runs to train at once; they share the cores.")
     ] = 1,
+    quick: Annotated[
+        bool,
+        typer.Option(
+            "--quick", help="Train less, and only a transformer's top four layers: for a CPU."
+        ),
+    ] = False,
     domain: training.Domain = None,
     epochs: training.Epochs = None,
     device: training.Device = "auto",
@@ -69,6 +75,7 @@ def command(
         paper=source,
         without=without or (),
         epochs=epochs,
+        quick=quick,
         text_length=characters(train_docs) / max(len(train_docs), 1),
     )
     base = Job(
