@@ -14,7 +14,10 @@ from agriner.runtime.tagger import Tagger
 
 
 class Model(Extractor):
+    """An `Extractor` that also links entities into its domain's records."""
+
     def records(self, text: str | Doc, reference: Path | None = None) -> list[dict[str, Any]]:
+        """Return the products, recommendations or species of one text."""
         return list(self.pipe_records([text], reference))
 
     def pipe_records(

@@ -123,6 +123,11 @@ def test_an_unknown_output_format_is_a_wrong_call(cli, tmp_path):
     assert ".xlsx" in done.stderr
 
 
+def test_ray_without_a_folder_for_its_parts_is_a_wrong_call(cli):
+    done = cli(*EXTRACT, "--text", SENTENCE, "--ray", "auto")
+    assert (done.returncode, "--ray needs a folder" in done.stderr) == (2, True)
+
+
 def test_a_closed_pipe_is_quiet(tmp_path):
     path = save([SENTENCE] * 2000, tmp_path / "a.jsonl")
     command = [sys.executable, "-m", "agriner", *EXTRACT, path]

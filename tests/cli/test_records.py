@@ -23,7 +23,8 @@ def test_a_sheet_has_each_rows_context_and_keeps_a_formula_as_text(cli, tmp_path
     if suffix == ".csv":
         header, cells = csv.reader(output.read_text("utf-8-sig").splitlines())
     else:
-        header, cells = CalamineWorkbook.from_path(output).get_sheet_by_index(0).to_python()
+        book = CalamineWorkbook.from_path(output)
+        header, cells = book.get_sheet_by_name("Results", load_merged_cells=False).to_python()
     row = dict(zip(header, cells, strict=True))
     assert (row["农药名称"], row["作物/场所"]) == ("多菌灵", "黄瓜")
     assert row["防治对象"] == {".csv": "'=1+1", ".xlsx": "=1+1"}[suffix]

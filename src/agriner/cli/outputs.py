@@ -5,8 +5,17 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
+
+import typer
 
 from agriner.errors import UsageError
+
+
+def output_option(suffixes: str, view: str) -> Any:
+    """The `-o` of a command that prints its results without one."""
+    help = f"A {suffixes} file. Default: {view} on a terminal, JSON Lines in a pipe."
+    return typer.Option("--output", "-o", metavar="OUT", help=help)
 
 
 def check_output(

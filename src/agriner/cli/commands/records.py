@@ -1,59 +1,24 @@
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-import typer
+from agriner.cli.inputs import Reference
+from agriner.cli.outputs import output_option
+from agriner.cli.run import Run, with_run
+from agriner.doc import Doc
 
-from agriner.cli import cluster
-from agriner.cli import inputs as shared
-from agriner.cli.outputs import check_output
+if TYPE_CHECKING:
+    from agriner.api import Model
+
+Output = Annotated[Path | None, output_option(".jsonl, .csv or .xlsx", "a readable view")]
 
 
-def command(
-    model: shared.ModelName,
-    inputs: shared.Inputs = None,
-    text: shared.Text = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help="A .jsonl, .csv or .xlsx file. "
-            "Default: a readable view on a terminal, JSON Lines in a pipe.",
-        ),
-    ] = None,
-    reference: shared.Reference = None,
-    column: shared.Column = None,
-    id_column: shared.IdColumn = None,
-    terms: shared.Terms = None,
-    min_score: shared.MinScore = 0.0,
-    threads: shared.Threads = None,
-    device: shared.Device = "cpu",
-    ray: cluster.Address = None,
-    part_size: cluster.PartSize = cluster.PART_SIZE,
-) -> None:
+@with_run
+def command(run: Run, output: Output = None, reference: Reference = None) -> None:
     """Link entities into records: products and their uses, or species and their traits."""
-    from agriner import load
     from agriner.domains.record_output import SUFFIXES, holds_records, write_records
 
-    if ray is not None:
-        from agriner.cluster.job import prepare
+    def write(model: "Model", docs: Iterator[Doc]) -> None:
+        write_records(model.pipe_records(docs, reference), model.domain or "", output)
 
-        job = prepare(
-            "records",
-            model,
-            terms=terms,
-            reference=reference,
-            min_score=min_score,
-            columns=column,
-            id_column=id_column,
-            device=device,
-            threads=threads,
-        )
-        cluster.spread(job, ray, inputs, text, output, part_size)
-        return
-    earlier = check_output(output, [*(inputs or ()), terms, reference], SUFFIXES, holds_records)
-    with shared.reading(inputs, text, column, id_column, earlier) as docs:
-        extractor = load(model, threads=threads, terms=terms, min_score=min_score, device=device)
-        records = extractor.pipe_records(docs, reference)
-        write_records(records, extractor.domain or "", output)
+    run.start("records", output, write, SUFFIXES, holds_records, reference)
