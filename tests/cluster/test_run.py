@@ -14,7 +14,7 @@ from agriner.cluster.job import prepare
 from agriner.cluster.plan import Part
 from agriner.cluster.run import run
 from agriner.cluster.worker import MOST_TRIES, Worker
-from agriner.documents import doc_to_json, read_documents
+from agriner.documents import doc_to_json, limits, read_documents
 from agriner.errors import UsageError
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -94,6 +94,18 @@ def test_a_large_file_is_spread_with_the_same_rows_and_failures(
     assert tally.made == 3 + parts
     assert tally.failures == len(failures) >= 2
     assert set(map(str, failures)) <= set(said)
+
+
+def test_a_document_that_is_too_long_fails_as_in_a_local_run(
+    update, inputs, local, said, advice_lines, monkeypatch
+):
+    monkeypatch.setattr(limits, "DOCUMENT_CHARACTERS", 2000)
+    lines = [*advice_lines(2, padding=600_000), *advice_lines(1, repeats=100)]
+    (inputs / "many.jsonl").write_text("\n".join(lines), "utf-8")
+    failures = []
+    local(failures)
+    assert update().failures == len(failures) == 1
+    assert str(failures[0]) in said
 
 
 def test_large_files_that_cannot_be_cut_are_read_whole(

@@ -1,3 +1,5 @@
+import io
+import struct
 from collections import Counter
 
 import pytest
@@ -40,3 +42,12 @@ def test_a_picture_without_text_is_a_failure(tmp_path, read):
     Image.new("RGB", (80, 80), "green").save(tmp_path / "leaf.png")
     assert read("leaf.png") == []
     assert "no text was found" in read.failures[0]
+
+
+@pytest.mark.parametrize("side", [12_500, 20_000], ids=["past our limit", "past Pillow's too"])
+def test_a_picture_of_too_many_pixels_is_refused_by_its_header(side, read):
+    file = io.BytesIO()
+    Image.new("1", (8, 8)).save(file, "BMP")
+    struct.pack_into("<ii", file.getbuffer(), 18, side, side)
+    assert read("a.bmp", file.getvalue()) == []
+    assert "over the limit of 150,000,000 pixels" in read.failures[0]

@@ -73,6 +73,28 @@ def test_a_folder_skips_what_is_no_document_and_says_so(tmp_path, read):
     assert ["tool.exe" in note for note in read.notes] == [True]
 
 
+def test_an_office_lock_that_a_wildcard_took_in_is_no_failure(read):
+    assert read("~$标签.docx", b"\x05Admin" + bytes(156)) == []
+    assert (read.failures, len(read.notes)) == ([], 1)
+
+
+def test_a_folder_with_no_document_is_a_failure(tmp_path, read):
+    (tmp_path / "inner").mkdir()
+    (tmp_path / "Thumbs.db").write_bytes(b"\0")
+    assert read(".") == []
+    [failure] = read.failures
+    assert "holds no documents" in failure
+
+
+def test_folders_are_read_down_to_the_limit_and_a_deeper_one_is_named(tmp_path, read):
+    deepest = tmp_path.joinpath(*"d" * 100)
+    (deepest / "e").mkdir(parents=True)
+    (deepest / "a.txt").write_text("read")
+    (deepest / "e" / "b.txt").write_text("not read")
+    assert [doc.text for doc in read(".")] == ["read"]
+    assert read.failures == [f"{deepest / 'e'}: over the limit of 100 nested folders."]
+
+
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [

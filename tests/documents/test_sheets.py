@@ -83,6 +83,27 @@ def test_cells_read_as_excel_shows_them(book, read):
     assert list(doc.fields.values()) == ["7%", "20克/亩", "2", "2030-09-17", "1×10⁸个/克"]
 
 
+@pytest.mark.parametrize(
+    ("code", "shown"),
+    [
+        ('0"%"', "25%"),
+        ("0\\%", "25%"),
+        ("0%", "2500%"),
+        ('General"克/亩"', "25克/亩"),
+        ('0_ "毫升"', "25毫升"),
+        ("General", "25"),
+    ],
+)
+def test_a_unit_in_the_number_format_is_read_and_only_a_true_percentage_is_scaled(
+    code, shown, book, read
+):
+    sheet = book.add_worksheet()
+    sheet.write("A1", "文本")
+    sheet.write("A2", 25, book.add_format({"num_format": code}))
+    book.close()
+    assert [doc.text for doc in read("a.xlsx")] == [shown]
+
+
 def test_an_old_workbook_keeps_percentages_and_merged_cells(tmp_path, read):
     old = xlwt.Workbook()
     sheet = old.add_sheet("表")
@@ -140,11 +161,37 @@ def test_facts_beside_prose_are_read_with_it(read):
         ["水稻,稻飞虱,10克/亩", "小麦,蚜虫,8克/亩"],
         ["水稻,稻飞虱", "小麦,蚜虫", "水稻,二化螟"],
         ["a1,防治稻飞虱", "a2,防治蚜虫"],
+        ["吡虫啉,稻飞虱", "三环唑,稻瘟病"],
+        ["水稻,稻飞虱", "水稻,二化螟"],
+        ["吡虫啉,稻飞虱"],
+        ["香菇,可食用", "毒鹅膏,有毒"],
+        ["Morchella esculenta", "Amanita exitialis"],
+        ["吡虫啉", "Bt", "三环唑"],
     ],
 )
 def test_a_sheet_without_a_header_loses_no_row(rows, read):
     docs = read("a.csv", "\n".join(rows))
     assert [doc.text for doc in docs] == [row.replace(",", "\t") for row in rows]
+
+
+@pytest.mark.parametrize("header", ["中文名,寄主", "Pest,Host plant", "对象,用药量"])
+def test_a_header_above_short_words_is_known_by_its_names(header, read):
+    [doc] = read("a.csv", f"{header}\n稻飞虱,水稻")
+    assert doc.fields == dict(zip(header.split(","), ["稻飞虱", "水稻"], strict=True))
+
+
+def test_a_row_that_only_looks_like_a_header_is_quoted(read):
+    read("a.csv", CLEAN)
+    assert read.notes == []
+    [doc] = read("a.csv", f"三环唑,喷雾\n多菌灵,{SECOND}")
+    [note] = read.notes
+    assert doc.source.row == 2
+    assert "row 1: taken as the header" in note and "三环唑 喷雾" in note
+
+
+def test_a_value_that_equals_its_columns_name_is_no_second_header(read):
+    docs = read("a.csv", "名称,有毒\n毒鹅膏,有毒\n香菇,无毒")
+    assert [doc.fields["名称"] for doc in docs] == ["毒鹅膏", "香菇"]
 
 
 def test_columns_can_be_chosen(read):

@@ -1,6 +1,7 @@
 import docx
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
+from PIL import Image
 
 
 def text_of(document, tmp_path, read):
@@ -36,3 +37,12 @@ def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path, read):
     assert (
         text_of(document, tmp_path, read) == "水稻\t稻飞虱\t10克\n水稻\t二化螟\t20克\n仓库\t\t30克"
     )
+
+
+def test_a_scan_pasted_under_a_title_is_not_passed_over_in_silence(tmp_path, read):
+    Image.new("RGB", (8, 8)).save(tmp_path / "scan.png")
+    document = docx.Document()
+    document.add_paragraph("吡虫啉标签")
+    document.add_picture(str(tmp_path / "scan.png"))
+    assert text_of(document, tmp_path, read) == "吡虫啉标签"
+    assert "pictures, which are not read" in read.notes[0]

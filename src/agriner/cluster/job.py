@@ -21,7 +21,7 @@ from agriner.runtime.folder import CONFIG, WEIGHTS
 Command = Literal["extract", "records"]
 
 _REFERENCE = "reference.csv"
-_SOURCE_SUFFIXES = {".py", ".txt", ".csv", ".tsv", ".json"}
+_SOURCE_SUFFIXES = {".py", ".txt", ".csv", ".tsv", ".json", ".toml"}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,9 +14,8 @@ from agriner.doc import Doc
 from agriner.documents import formats, limits
 from agriner.documents.input_file import UTF16_MARKS, InputFile, Options, well_formed
 from agriner.documents.readers.json_records import is_json_lines, read_json_lines
-from agriner.documents.reading import read_file
+from agriner.documents.reading import read_file, within_limit
 from agriner.errors import InputError
-from agriner.runtime.extractor import check_length
 
 
 class Piece(NamedTuple):
@@ -103,10 +102,5 @@ def _blocks(whole: Piece, stream: IO[bytes]) -> Iterator[Piece]:
 
 def _read_block(file: InputFile, lines_before: int) -> Iterator[Doc]:
     lines = file.decoded_lines(file.stream.read(), lines_before)
-    for doc in read_json_lines(file, enumerate(lines, lines_before + 1)):
-        try:
-            check_length(doc)
-        except InputError as error:
-            file.options.fail(error)
-        else:
-            yield doc
+    docs = read_json_lines(file, enumerate(lines, lines_before + 1))
+    return within_limit(docs, file.name, file.options)

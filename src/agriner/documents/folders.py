@@ -10,7 +10,8 @@ from agriner.documents.input_file import Options, well_formed
 from agriner.errors import InputError
 
 STDIN = Path("-")
-HIDDEN_PREFIXES = (".", "~$")
+_LOCK_PREFIX = "~$"
+HIDDEN_PREFIXES = (".", _LOCK_PREFIX)
 _SYSTEM_FILES = {"thumbs.db", "desktop.ini", "__macosx", "$recycle.bin"}
 
 
@@ -26,11 +27,14 @@ def find_files(
     seen = {os.path.realpath(path) for path in skip}
     for path in inputs:
         if path != STDIN and path.is_dir():
-            before = len(ids)
-            for file in _walk(path, 0, seen, options):
-                ids[file] = file.relative_to(path).as_posix()
-            if len(ids) == before and not any(path.iterdir()):
-                options.fail(InputError(f"{path}: the folder is empty."))
+            files = list(_walk(path, 0, set(), options))
+            ids |= {
+                file: file.relative_to(path).as_posix() for file in files if _is_new(file, seen)
+            }
+            if not files:
+                options.fail(InputError(f"{path}: the folder holds no documents."))
+        elif path.name.startswith(_LOCK_PREFIX):  # `*.docx` takes these in.
+            options.note(f"{path}: skipped, as it is the lock of a file that is open in Office.")
         elif _is_new(path, seen):
             ids[path] = path.name
     uses = Counter(ids.values())
@@ -50,8 +54,8 @@ def _is_new(path: Path, seen: set[str]) -> bool:
     return new
 
 
-def _walk(folder: Path, depth: int, seen: set[str], options: Options) -> Iterator[Path]:
-    if not _is_new(folder, seen):
+def _walk(folder: Path, depth: int, visited: set[str], options: Options) -> Iterator[Path]:
+    if not _is_new(folder, visited):
         return
     if depth > limits.NESTING:
         options.fail(InputError(f"{folder}: over the limit of {limits.NESTING} nested folders."))
@@ -67,8 +71,8 @@ def _walk(folder: Path, depth: int, seen: set[str], options: Options) -> Iterato
         if name.startswith(HIDDEN_PREFIXES) or name in _SYSTEM_FILES or name in page_parts:
             continue
         if entry.is_dir():
-            yield from _walk(entry, depth + 1, seen, options)
+            yield from _walk(entry, depth + 1, visited, options)
         elif not formats.is_document(name) or (entry.exists() and not entry.is_file()):
             options.note(f"{entry}: skipped, as it is not a kind of file that holds documents.")
-        elif _is_new(entry, seen):
+        else:
             yield entry

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from agriner.doc import Doc, Source
+from agriner.doc import Doc
 from agriner.documents import formats, limits
 from agriner.documents.folders import STDIN, find_files
 from agriner.documents.input_file import InputFile, Options, well_formed
@@ -56,10 +56,12 @@ def read_bytes(
     columns: Sequence[str] = (),
     id_column: str | None = None,
     on_failure: Callable[[InputError], None] | None = None,
+    on_note: Callable[[str], None] | None = None,
 ) -> Iterator[Doc]:
     """Yield the documents of an uploaded file. `name` tells the format, and is never opened."""
     name = well_formed(name)
-    return read_file(lambda: io.BytesIO(data), name, name, Options(columns, id_column, on_failure))
+    options = Options(columns, id_column, on_failure, on_note)
+    return read_file(lambda: io.BytesIO(data), name, name, options)
 
 
 def _open(path: Path) -> IO[bytes]:
@@ -82,11 +84,7 @@ def read_file(
 ) -> Iterator[Doc]:
     try:
         with open_stream() as stream:
-            for doc in _parse(InputFile(name, id, stream, options)):
-                if len(doc.text) <= limits.DOCUMENT_CHARACTERS:
-                    yield doc
-                else:
-                    options.fail(_too_long(doc.source or Source(name)))
+            yield from within_limit(_parse(InputFile(name, id, stream, options)), name, options)
     except InputError as error:
         options.fail(error)
     except AgrinerError as error:
@@ -98,12 +96,15 @@ def read_file(
         options.fail(InputError(f"{name}: {problem}."))
 
 
-def _too_long(source: Source) -> InputError:
-    place = f"{source.file}, row {source.row}" if source.row else source.file
-    return InputError(
-        f"{place}: over the limit of {limits.DOCUMENT_CHARACTERS:,} characters in one document. "
-        "Split it."
-    )
+def within_limit(docs: Iterable[Doc], name: str, options: Options) -> Iterator[Doc]:
+    """Yield the documents of the file `name`, and report each that is too long in its place."""
+    for doc in docs:
+        if len(doc.text) <= limits.DOCUMENT_CHARACTERS:
+            yield doc
+        else:
+            place = f"{name}, row {doc.source.row}" if doc.source and doc.source.row else name
+            limit = f"{limits.DOCUMENT_CHARACTERS:,} characters in one document"
+            options.fail(InputError(f"{place}: over the limit of {limit}. Split it."))
 
 
 def _parse(file: InputFile) -> Iterator[Doc]:

@@ -15,13 +15,21 @@ from agriner.documents.readers.grid import raised
 from agriner.errors import AgrinerError
 
 _BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
-_UNIT = re.compile(r'[0#](?:(%)|((?:"[^"]*"|\\.|[^\x00-\x7f])+))')
+_UNIT = re.compile(r'(?:[0#]|General)(?: |_.)?(?:(%)|((?:"[^"]*"|\\.|[^\x00-\x7f])+))')
 _FILLED_CELL = re.compile(rb"<(?:\w+:)?c( [^<>]*[^<>/])>\s*<(?!/)")
 _ADDRESS = re.compile(rb""" r=["']([A-Z]{1,3})(\d+)""")
 _STYLE = re.compile(rb""" s=["'](\d+)""")
 
-Units = dict[tuple[int, int], str]
-"""The unit shown after a number, by row and column from 0."""
+
+class Unit(NamedTuple):
+    """What is shown after a number. `0%` shows 0.25 as 25%, and `0"%"` shows 25 so."""
+
+    symbol: str = ""
+    scale: int = 1
+
+
+Units = dict[tuple[int, int], Unit]
+"""By row and column, from 0."""
 
 
 class CellFormats(NamedTuple):
@@ -82,12 +90,14 @@ def _part(package: ZipFile, name: str) -> Element:
     return fromstring(package.read(name)) if name in package.NameToInfo else Element("absent")
 
 
-def _unit(code: str) -> str:
+def _unit(code: str) -> Unit | None:
     match = _UNIT.search(code.split(";")[0])
-    return (match[1] or re.sub(r'["\\]', "", match[2]).strip()) if match else ""
+    if match is None:
+        return None
+    return Unit("%", 100) if match[1] else Unit(re.sub(r'["\\]', "", match[2]).strip())
 
 
-def _sheet_units(name: str, xml: bytes, unit_of: dict[bytes, str]) -> Units:
+def _sheet_units(name: str, xml: bytes, unit_of: dict[bytes, Unit | None]) -> Units:
     units: Units = {}
     rows, columns = set(), set()
     for cell in _FILLED_CELL.finditer(xml):

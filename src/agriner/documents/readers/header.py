@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from agriner.documents.readers.record_text import FACT_HEADING, TEXT_NAMES, plain_name
+from agriner.documents.readers.columns import FACT_HEADING, TEXT_NAMES, is_fact, plain_name
 
 Cells = list[str]
 
@@ -16,9 +16,11 @@ _DATA = re.compile(
     r"^[\W_]*\d(?!\d{3}年\D)|^[A-Za-z]{1,3}[-_]?\d+$|[A-Za-z]\d{4}|\d(%|％|克|毫升|倍液)"
     r"|[。；]|^[^(（]*，|[\u3400-\u9fff]{16}|[：:]\s*\S"
 )
-_LONE_NAME = re.compile(
-    r"[A-Za-z_ ]+|\w{0,4}(名称|描述|内容|标签|说明|方法|文本|摘要|特征|信息|记录)"
+_USUAL_NAME = re.compile(
+    r"id|name|title|content|description|作物|备注|标题|\w{0,2}"
+    r"(名称|[学文种品别药病虫菌]名|序号|编号|证号|对象|描述|内容|标签|说明|方法|文本|摘要|特征|信息|记录)"
 )
+_ENGLISH = re.compile(r"[A-Za-z_ ]+")
 _LEADING_HEADING = re.compile(r"([^：:，。]{2,12})(?:[：:]|$)")
 
 
@@ -28,6 +30,8 @@ class Header(NamedTuple):
     names: list[str]
     start: int
     end: int
+    is_sure: bool
+    """False if it only looks like a header, and may be the first row of data."""
 
 
 def is_form(rows: Sequence[Cells]) -> bool:
@@ -39,15 +43,15 @@ def is_form(rows: Sequence[Cells]) -> bool:
 
 def find_header(rows: Sequence[Cells], wanted: Sequence[str]) -> Header | None:
     """Return the header among the first rows, none of them empty. `wanted` are names it holds."""
-    start = _row_naming(rows, wanted) if wanted else None
-    if start is None:
-        start = _first_row_of_names(rows)
+    named = _row_naming(rows, wanted) if wanted else None
+    start = _first_row_of_names(rows) if named is None else named
     if start is None:
         return None
     names, end = rows[start], start + 1
+    is_sure = named is not None or _has_usual_name(names)
     if end < len(rows) and _is_second_tier(names, rows[end]):
         names, end = _join_tiers(names, rows[end]), end + 1
-    return Header(_distinct(names), start, end)
+    return Header(_distinct(names), start, end, is_sure)
 
 
 def _row_naming(rows: Sequence[Cells], wanted: Sequence[str]) -> int | None:
@@ -62,13 +66,36 @@ def _first_row_of_names(rows: Sequence[Cells]) -> int | None:
         is_full = widths[at] >= 2 and 2 * widths[at] > below[len(below) // 2]
         if any(plain_name(name) in TEXT_NAMES for name in row):
             return at
-        if is_full and _are_names(row) and not _recurs(row, rows[at + 2 :]):
+        could_head = is_full and _are_names(row) and not _recurs(row, rows[at + 2 :])
+        if could_head and _stands_out(row, rows[at + 1 :]):
             return at
-        if max(widths) == 1 and _LONE_NAME.fullmatch("".join(row)):
+        if max(widths) == 1 and (_has_usual_name(row) or (not at and _is_english(row, rows[1:]))):
             return at
         if not _may_be_title(row, widths[at], max(widths)):
             return None
     return None
+
+
+def _has_usual_name(row: Cells) -> bool:
+    return any(name in TEXT_NAMES or _USUAL_NAME.fullmatch(name) for name in map(plain_name, row))
+
+
+def _is_english(row: Cells, below: Sequence[Cells]) -> bool:
+    """Whether it is English words above something else, as against a list of Latin names."""
+    first, *rest = (_ENGLISH.fullmatch("".join(cells)) for cells in (row, *below))
+    return bool(first) and not all(rest)
+
+
+def _stands_out(row: Cells, below: Sequence[Cells]) -> bool:
+    """Short words above more short words are data, unless they are known as names."""
+    columns = zip_longest(row, *below, fillvalue="")
+    return (
+        _has_usual_name(row)
+        or _is_english(row, below)
+        # `有毒` above `可食用` is a value like it.
+        or any(is_fact(name) and not any(map(is_fact, values)) for name, *values in columns)
+        or 2 * sum(_data_cells(cells) > _data_cells(row) for cells in below) > len(below)
+    )
 
 
 def _recurs(row: Cells, below: Sequence[Cells]) -> bool:
@@ -81,10 +108,13 @@ def _recurs(row: Cells, below: Sequence[Cells]) -> bool:
     )
 
 
+def _data_cells(row: Cells) -> int:
+    return sum(len(cell) > _LONGEST_NAME or bool(_DATA.search(cell)) for cell in row)
+
+
 def _are_names(row: Cells) -> bool:
     filled = [cell for cell in row if cell]
-    data = sum(len(cell) > _LONGEST_NAME or bool(_DATA.search(cell)) for cell in filled)
-    return 5 * data <= len(filled) and not filled[0].endswith(("：", ":"))
+    return 5 * _data_cells(row) <= len(filled) and not filled[0].endswith(("：", ":"))
 
 
 def _may_be_title(row: Cells, width: int, widest: int) -> bool:
@@ -96,9 +126,10 @@ def _may_be_title(row: Cells, width: int, widest: int) -> bool:
 
 
 def _is_second_tier(upper: Cells, lower: Cells) -> bool:
-    """A name that is merged over both rows of a header shows in each."""
-    pairs = [(above, below) for above, below in zip(upper, lower, strict=False) if below]
-    return any(above == below for above, below in pairs) and _are_names(lower)
+    """A name that is merged over both rows shows in each, and another spans several columns."""
+    pairs = [(above, below) for above, below in zip_longest(upper, lower, fillvalue="") if below]
+    has_group = len({above for above, _ in pairs if above}) < len(pairs)
+    return has_group and any(above == below for above, below in pairs) and _are_names(lower)
 
 
 def _join_tiers(upper: Cells, lower: Cells) -> Cells:

@@ -11,14 +11,8 @@ from agriner.doc import Doc, Source
 from agriner.documents import limits
 from agriner.documents.formats import suffix_of
 from agriner.documents.input_file import InputFile, well_formed
-from agriner.documents.readers.record_text import (
-    TEXT_NAMES,
-    as_label,
-    cell,
-    find_name,
-    is_fact,
-    text_name,
-)
+from agriner.documents.readers.columns import TEXT_NAMES, find_name, is_fact
+from agriner.documents.readers.record_text import as_label, cell, text_name
 from agriner.errors import InputError
 
 _WRAPPERS = {"records", "data", "items", "rows", "list", "results", "documents", "texts", "数据"}

@@ -1,61 +1,17 @@
 """Which values of a sheet's row, or of a JSON record, are its text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
+
+from agriner.documents.readers.columns import TEXT_NAMES, heading_of, is_fact, plain_name
 
 Record = Mapping[str, Any]
 
-TEXT_NAMES = (
-    *("text", "文本", "正文", "全文", "原文", "标签内容", "标签文本", "标签全文", "文本内容"),
-    *("内容", "句子", "sentence", "body"),
-)
-"""Names that mark the text, best first. `content` is not one: it is also a product's 含量."""
-
-FACT_HEADING = re.compile(
-    "农药名称|产品名称|药剂|剂型|含量|有效成分|用药量|用量|剂量|稀释|毒性|间隔期|持有人"
-    "|使用方法|技术要求|注意事项|急救|食用|有毒|形态特征"
-)
-"""A heading whose value is a fact to extract, not a note about the text beside it."""
-
-# The models read Chinese, so the usual English keys become the headings of a label.
-_CHINESE_HEADINGS = {
-    "农药登记证号": "reg(istration)?_(number|no)",
-    "农药名称": "(product|pesticide)(_name)?",
-    "登记证持有人": "holder|manufacturer",
-    "剂型": "formulation",
-    "有效成分及其含量": "composition|(active_)?ingredients?",
-    "毒性": "toxicity",
-    "有效期至": "valid_until",
-    "使用范围和使用方法": "uses",
-    "作物/场所": "crop",
-    "防治对象": "target|pest",
-    "用药量": "(label_)?(dose|dosage)",
-    "施用方式": "(application_)?method",
-    "使用技术要求": "technical_requirements|directions",
-    "注意事项": "precautions",
-    "安全间隔期": "(safe|safety|pre_?harvest)_interval",
-    "中毒急救措施": "first_aid",
-    "储存和运输方法": "storage",
-    "质量保证期": "quality_guarantee|shelf_life",
-    "食用性": "edibility|edible",
-    "有毒": "poisonous",
-}
 _HAN = re.compile("[\u3400-\u9fff]")
 _CLAUSE_MARK = re.compile("[，。；]")
 _PROSE_LENGTH = 30
 _PROSE_SHARE = 0.6
-
-
-def plain_name(name: str) -> str:
-    """A column's name without the case and spaces that people type differently."""
-    return "".join(name.split()).lower()
-
-
-def find_name(wanted: str, names: Iterable[str]) -> str | None:
-    wanted = plain_name(wanted)
-    return next((name for name in names if plain_name(name) == wanted), None)
 
 
 def text_name(names: Sequence[str], sample: Sequence[Record]) -> str | None:
@@ -80,10 +36,6 @@ def text_name(names: Sequence[str], sample: Sequence[Record]) -> str | None:
         and not any(is_fact(other) for other in names if other != name)
     )
     return name if stands_alone else None
-
-
-def is_fact(name: str) -> bool:
-    return bool(FACT_HEADING.search(_heading(name)))
 
 
 def _is_prose(values: list[str]) -> bool:
@@ -113,7 +65,7 @@ def as_label(record: Record, everything: bool = False) -> str:
 
 def _lines(record: Record, everything: bool) -> Iterator[str]:
     for name, value in record.items():
-        heading = _heading(name)
+        heading = heading_of(name)
         if isinstance(value, dict):
             if everything or name != "source":
                 yield from _lines(value, everything)
@@ -129,13 +81,6 @@ def _lines(record: Record, everything: bool) -> Iterator[str]:
 
 def _table(rows: list[Record]) -> Iterator[str]:
     names = list(dict.fromkeys(name for row in rows for name in row))
-    yield "\t".join(map(_heading, names))
+    yield "\t".join(map(heading_of, names))
     for row in rows:
         yield "\t".join(" ".join(cell(row.get(name)).split()) for name in names)
-
-
-@lru_cache(maxsize=1024)
-def _heading(name: str) -> str:
-    key = name.lower().replace(" ", "_").removesuffix("_raw")
-    known = (chinese for chinese, keys in _CHINESE_HEADINGS.items() if re.fullmatch(keys, key))
-    return next(known, name.rstrip("：:"))

@@ -5,9 +5,10 @@ from itertools import chain, islice
 
 from agriner.doc import Doc, Source
 from agriner.documents.input_file import InputFile
+from agriner.documents.readers.columns import find_name
 from agriner.documents.readers.grid import table_text
 from agriner.documents.readers.header import Cells, Header, find_header, is_form
-from agriner.documents.readers.record_text import as_label, find_name, text_name
+from agriner.documents.readers.record_text import as_label, text_name
 from agriner.errors import InputError
 
 Row = tuple[int, Cells]
@@ -57,15 +58,24 @@ class Sheet:
             text = table_text(row for _, row in chain(sample, filled))
             yield Doc(self._id, text, source=Source(self._file.name, self._name))
         elif header := find_header(cells, wanted):
-            if header.start:
-                title = " ".join(filter(None, chain(*cells[: header.start])))
-                options.note(f"{self._place}: taken as a title, and not read: {title[:200]}")
+            self._note_unread(header, sample)
             yield from self._under_header(header, sample, filled)
         elif wanted:
             raise MissingColumn(f'{self._place}: no header row with a column "{wanted[0]}".')
         else:
             for number, row in chain(sample, filled):
                 yield self._doc(number, "\t".join(row).strip("\t"))
+
+    def _note_unread(self, header: Header, sample: list[Row]) -> None:
+        """Quote the rows that give no document, unless they are surely the header."""
+        unread = [("a title", row) for row in sample[: header.start]]
+        if not header.is_sure:
+            unread += [("the header", row) for row in sample[header.start : header.end]]
+        for role, (number, cells) in unread:
+            quoted = " ".join(" ".join(cells).split())[:200]
+            self._file.options.note(
+                f"{self._place}, row {number}: taken as {role}, and not read as a text: {quoted}"
+            )
 
     def _under_header(
         self, header: Header, sample: list[Row], rest: Iterator[Row]

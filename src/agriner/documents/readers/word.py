@@ -21,6 +21,8 @@ _SYMBOL_FONT = {
     **{"B1": "±", "B3": "≥", "B4": "×", "D7": "·"},
 }
 _WIDEST_SPAN = 63
+_PICTURE = re.compile(r"media/.*\.(png|jpe?g)$", re.IGNORECASE)
+_CAPTION_CHARACTERS = 100
 
 
 def read_word(file: InputFile, package: ZipFile) -> Doc:
@@ -31,14 +33,20 @@ def read_word(file: InputFile, package: ZipFile) -> Doc:
                 text = _lines(fromstring(package.read(name)), 0)
                 if kind == "document" or not _PAGE_NUMBER.fullmatch(text):
                     texts.append(text)
-    return file.doc("\n".join(filter(None, dict.fromkeys(texts))) or _pictures(file, package))
+    text = "\n".join(filter(None, dict.fromkeys(texts)))
+    pictures = [name for name in package.namelist() if _PICTURE.search(name)]
+    if 0 < len(text) < _CAPTION_CHARACTERS * len(pictures):
+        file.options.note(
+            f"{file.name}: it is mostly pictures, which are not read. "
+            "If they are scans, save them as files of their own."
+        )
+    return file.doc(text or _scanned_text(file, package, pictures))
 
 
-def _pictures(file: InputFile, package: ZipFile) -> str:
+def _scanned_text(file: InputFile, package: ZipFile, names: list[str]) -> str:
     """Return the text of a document that is nothing but pasted scans."""
     from agriner.documents.readers.image import picture_pages
 
-    names = [name for name in package.namelist() if re.search(r"media/.*\.(png|jpe?g)$", name)]
     pages = [
         page
         for name in sorted(names, key=lambda name: (len(name), name))

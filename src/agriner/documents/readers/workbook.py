@@ -10,8 +10,10 @@ import python_calamine as calamine
 
 from agriner.doc import Doc
 from agriner.documents.input_file import ENCRYPTED, InputFile
-from agriner.documents.readers.cell_formats import CellFormats, xls_formats, xlsx_formats
+from agriner.documents.readers.cell_formats import CellFormats, Unit, xls_formats, xlsx_formats
 from agriner.documents.readers.sheets import Row, read_sheets
+
+_NO_UNIT = Unit()
 
 
 def read_workbook(file: InputFile, data: bytes, package: ZipFile | None) -> Iterator[Doc]:
@@ -42,7 +44,7 @@ def _rows(sheet: calamine.CalamineSheet, formats: CellFormats) -> Iterator[Row]:
         [
             formats.superscripts.get(value, value)
             if isinstance(value, str)
-            else _shown(value, units.get((row, column), ""))
+            else _shown(value, units.get((row, column), _NO_UNIT))
             for column, value in enumerate(values, left)
         ]
         for row, values in enumerate(sheet.to_python(), top)
@@ -57,12 +59,12 @@ def _rows(sheet: calamine.CalamineSheet, formats: CellFormats) -> Iterator[Row]:
     yield from enumerate(rows, top + 1)
 
 
-def _shown(value: Any, unit: str) -> str:
+def _shown(value: Any, unit: Unit) -> str:
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
     if isinstance(value, int | float):
         # Excel keeps 15 digits; those beyond are the noise of binary fractions.
-        return f"{value * 100 if unit == '%' else value:.15g}{unit}"
+        return f"{value * unit.scale:.15g}{unit.symbol}"
     if isinstance(value, datetime.datetime) and value.time() == datetime.time():
         return str(value.date())
     return str(value)

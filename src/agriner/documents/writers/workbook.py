@@ -55,15 +55,18 @@ class _Sheets:
         if self._row == SHEET_ROWS:
             self.finish()
             self._start_sheet()
-        sheet, row = self._sheet, self._row
+        sheet, row, lengths = self._sheet, self._row, self._lengths
         for column, value in enumerate(values):
             if isinstance(value, str):
-                self._lengths[column] = max(self._lengths[column], len(value))
+                if len(value) > lengths[column]:
+                    lengths[column] = len(value)
                 if value.startswith("<r>") and value.endswith("</r>"):
                     # XlsxWriter would take this for markup of its own, and not escape it.
                     sheet.write_rich_string(row, column, "<", "r", value[2:])
                 elif value:
                     sheet.write_string(row, column, value)
+            elif type(value) in (int, float):
+                sheet.write_number(row, column, value)
             elif value is not None:
                 sheet.write(row, column, value)
         self._row += 1
