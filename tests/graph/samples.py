@@ -59,6 +59,10 @@ FUNGI = {
 }
 
 
+def texts(reply):
+    return [answer["text"] for answer in reply["answers"]]
+
+
 def build_sample(path):
     """`format-1.graph.gz` is this graph as format 1 wrote it, and is never made again."""
     for domain, texts in (("pesticide", PESTICIDES), ("fungus", FUNGI)):

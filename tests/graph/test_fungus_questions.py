@@ -6,10 +6,7 @@ import pytest
 from agriner.graph import Graph
 from agriner.graph.build import add_documents
 from recipes.corpus.markup import parse
-
-
-def texts(reply):
-    return [answer["text"] for answer in reply["answers"]]
+from tests.graph.samples import texts
 
 
 @pytest.mark.parametrize(
@@ -31,10 +28,13 @@ def texts(reply):
         ("鸡油菌属不属于食用菌", "可食用"),
         ("鸡油菌能下火锅吗", "可食用"),
         ("鸡油菌能吃不", "可食用"),
+        ("今天上山捡了几朵鸡油菌，有毒没毒", "可食用"),
+        ("鸡油菌什么季节有，能吃吗", "可食用"),
         ("毒蝇伞可以吃吗", "有毒"),
         ("8月松林里有什么黄色的菌子", "鸡油菌"),
         ("黄色菌盖、白色菌柄的是什么蘑菇", "鸡油菌"),
         ("菌盖像漏斗一样的是啥菌", "鸡油菌"),
+        ("秋天能采到什么蘑菇", "鸡油菌"),
         ("菌褶延生的蘑菇有哪些", "鸡油菌"),
         ("菌盖直径50毫米的蘑菇有哪些", "鸡油菌"),
     ],
@@ -61,10 +61,45 @@ def test_the_first_answer_holds_the_fact(graph, question, fact):
         "鸡油菌怎么做好吃",
         "白色菌盖、黄色菌柄的是什么蘑菇",
         "菌盖不是黄色的蘑菇有哪些",
+        "鸡油菌菌盖背面是什么颜色",
+        "鸡油菌的菌柄基部是什么颜色",
+        "鸡油菌煮熟是什么颜色",
+        "鸡油菌是什么时候发现的",
+        "鸡油菌几月种",
+        "鸡油菌长在多高的山上",
+        "鸡油菌怎么采",
+        "我捡的这个是鸡油菌吗",
+        "云南的菌子什么时候出",
+        "黄色的蘑菇都有毒吗",
+        "哪些蘑菇不是毒蘑菇",
+        "哪些蘑菇孕妇不能吃",
     ],
 )
 def test_a_neighbouring_question_is_not_answered(graph, question):
     assert graph.ask(question)["answers"] == []
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "白色的{}能吃吗",
+        "有菌环的{}能吃吗",
+        "这个可能是{}，能吃吗",
+        "不知道是不是{}，有毒吗",
+        "跟{}差不多的能吃吗",
+        "不是{}的能吃吗",
+        "{}变色了还能吃吗",
+        "{}不太新鲜能吃吗",
+        "半熟的{}能吃吗",
+        "喝了酒，{}能吃吗",
+        "宝宝能吃{}吗",
+        "{}一次能吃多少",
+        "{}吃了中毒怎么办",
+    ],
+)
+def test_a_circumstance_withholds_edible_but_never_poisonous(graph, question):
+    assert texts(graph.ask(question.format("鸡油菌"))) == []
+    assert "有毒，不要吃" in texts(graph.ask(question.format("云岭小脆柄菇")))[0]
 
 
 def test_a_near_name_is_suggested_and_not_answered(graph):

@@ -3,11 +3,7 @@ import pytest
 from agriner.graph import Graph
 from agriner.graph.build import add_documents
 from recipes.corpus.markup import parse
-from tests.graph.samples import FIRST_AID, STORAGE, label
-
-
-def texts(reply):
-    return [answer["text"] for answer in reply["answers"]]
+from tests.graph.samples import FIRST_AID, STORAGE, label, texts
 
 
 @pytest.mark.parametrize(
@@ -65,6 +61,13 @@ def texts(reply):
         ("PD20080003还能用吗", "登记已过期"),
         ("EX20200004在水稻上用多少", "仅限出口"),
         ("哪些农药不能用在花生上", "丁酰肼"),
+        ("哪些农药是限用的", "毒死蜱"),
+        ("吡蚜酮不能用在哪些作物上", "禁止在桑园使用"),
+        ("水稻打完吡蚜酮3天能收吗", "14天"),
+        ("吡蚜酮在水稻上能打5次吗", "2次"),
+        ("吡蚜酮在水稻上一亩用50克可以吗", "20-24克/亩"),
+        ("吡蚜酮对水稻稻飞虱管不管用", "可以，有登记"),
+        ("水稻稻飞虱数量猛增该用什么药", "吡蚜酮"),
     ],
 )
 def test_the_first_answer_holds_the_fact(graph, question, fact):
@@ -101,6 +104,92 @@ def test_a_neighbouring_question_is_not_answered(graph, question):
     reply = graph.ask(question)
     assert reply["answers"] == []
     assert reply["message"].startswith(("不知道", "没有理解"))
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        # A topic's wording, on another matter
+        "吡蚜酮的生产日期是什么时候",
+        "吡蚜酮什么时候登记的",
+        "吡蚜酮一包多少克",
+        "吡蚜酮的厂家在哪里",
+        "吡蚜酮打水稻用多大的喷头",
+        "人吃多少克吡蚜酮会中毒",
+        "吡蚜酮对水稻有毒吗",
+        # No pesticide is spoken of
+        "水稻什么时候能收",
+        "水稻一亩用多少种子",
+        "水稻稻飞虱一年发生几次",
+        "得了稻飞虱的水稻能吃吗",
+        "水稻得了什么病",
+        # A word that the answer would pass over
+        "吡蚜酮对鸡有毒吗",
+        "吡蚜酮对蚯蚓的毒性多大",
+        "吡蚜酮能杀水稻稻飞虱的卵吗",
+        "吡蚜酮在日本能用吗",
+        "吡蚜酮在水稻育秧盘上用多少",
+        "稻田养了虾，稻飞虱用什么药",
+        "水稻稻飞虱有什么土办法",
+        "哪些除草剂禁用了",
+        # A denial
+        "吡蚜酮不能治什么",
+        "稻飞虱不打药怎么治",
+        "稻飞虱不用吡蚜酮还能用什么",
+        "蔬菜上哪些农药没有禁用",
+        # Another method, or another class of use
+        "吡蚜酮泡水稻种子用多少",
+        "小麦除草用什么药",
+    ],
+)
+def test_a_question_that_only_shares_words_with_a_topic_is_not_answered(graph, question):
+    assert graph.ask(question)["answers"] == []
+
+
+@pytest.mark.parametrize(
+    ("plain", "fact", "other"),
+    [
+        ("吡蚜酮能放多久", "2年", "吡蚜酮兑好水能放多久"),
+        ("吡蚜酮有效期是多久", "2年", "打了吡蚜酮的黄瓜能放多久"),
+        ("吡蚜酮隔几天打", "7-10天", "吡蚜酮打完隔几天能浇水"),
+        ("吡蚜酮隔多久打一次", "7-10天", "吡蚜酮和噻虫嗪要隔几天打"),
+    ],
+)
+def test_one_span_of_time_is_not_given_for_another(tmp_path, plain, fact, other):
+    more = "使用技术要求：\n每隔⟦NOTI 7-10天⟧施药一次。\n质量保证期：2年\n"
+    text = label("PD20180012", "吡蚜酮", [("黄瓜", "蚜虫", "20克/亩")], more=more)
+    add_documents(tmp_path / "g", "pesticide", [parse(text, "times")])
+    with Graph(tmp_path / "g") as graph:
+        assert fact in texts(graph.ask(plain))[0]
+        assert texts(graph.ask(other)) == []
+
+
+def test_a_drench_is_not_passed_off_as_a_spray(tmp_path):
+    text = "防治⟦CROP 西瓜⟧⟦OBJE 枯萎病⟧，用⟦COMP 30%⟧⟦NAME 噁霉灵⟧⟦NOTI 800倍液⟧⟦METH 灌根⟧。"
+    add_documents(tmp_path / "g", "pesticide", [parse(text, "drench")])
+    with Graph(tmp_path / "g") as graph:
+        assert "800倍液，施用方法灌根" in texts(graph.ask("噁霉灵在西瓜上用多少"))[0]
+        assert texts(graph.ask("噁霉灵喷西瓜用多少倍")) == []
+
+
+def test_a_label_for_a_group_warns_of_the_crop_that_it_excepts(tmp_path):
+    more = "注意事项：\n禁止在⟦CROP 萝卜⟧上使用。\n"
+    text = label("PD20180013", "噻虫嗪", [("十字花科蔬菜", "蚜虫", "6克/亩")], more=more)
+    add_documents(tmp_path / "g", "pesticide", [parse(text, "group")])
+    with Graph(tmp_path / "g") as graph:
+        for question in ("萝卜蚜虫用什么药", "噻虫嗪在萝卜上用多少"):
+            [answer] = graph.ask(question)["answers"]
+            assert answer["warns"] and "禁止在萝卜上使用" in answer["text"]
+        assert "萝卜" not in texts(graph.ask("甘蓝蚜虫用什么药"))[0]
+
+
+@pytest.mark.parametrize(
+    "question", ["百草枯喝了怎么办", "吡蚜酮中毒有什么症状", "吃了鸡油菌肚子疼怎么办"]
+)
+def test_someone_who_may_be_poisoned_is_sent_to_a_doctor_even_without_an_answer(graph, question):
+    reply = graph.ask(question)
+    assert reply["answers"] == []
+    assert "就医" in reply["notes"][0]
 
 
 def test_a_near_name_is_suggested_and_not_answered(graph):

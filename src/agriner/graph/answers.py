@@ -12,6 +12,7 @@ from agriner.graph.store import Store
 Evidence = dict[str, Any]
 
 ANSWERED, UNKNOWN, NOT_UNDERSTOOD = "answered", "unknown", "not understood"
+SEE_A_DOCTOR = "如果有人可能已经中毒，请立即拨打120或就医，不要等待。"
 MOST_ANSWERS = 20
 _MOST_EVIDENCE = 3
 
@@ -80,6 +81,10 @@ def unknown(why: str, suggestions: Iterable[str] = (), notes: Iterable[str] = ()
 
 def not_understood(why: str, suggestions: Iterable[str] = ()) -> Reply:
     return Reply(NOT_UNDERSTOOD, [], f"没有理解这个问题：{why}。", [], list(suggestions))
+
+
+def beside_the_point(word: str) -> Reply:
+    return not_understood(f"图谱中相近的内容没有说到“{word}”，因此不作答")
 
 
 def quote(store: Store, record: Record, *values: dict[str, Any] | None) -> list[Evidence]:

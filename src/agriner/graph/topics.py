@@ -12,12 +12,16 @@ _ENTRY = re.compile(r"^([^\s#:]+):(.*(?:\n .*)*)", re.MULTILINE)
 _PIECE = re.compile("<[a-z-]+>")
 
 
+def read_entries(path: Path) -> list[tuple[str, list[str]]]:
+    return [(name, items.split()) for name, items in _ENTRY.findall(path.read_text("utf-8"))]
+
+
 class Topics:
     def __init__(self, path: Path) -> None:
         pieces: dict[str, str] = {}
         self._patterns = []
-        for name, wordings in _ENTRY.findall(path.read_text("utf-8")):
-            pattern = _PIECE.sub(lambda piece: pieces[piece[0]], "|".join(wordings.split()))
+        for name, wordings in read_entries(path):
+            pattern = _PIECE.sub(lambda piece: pieces[piece[0]], "|".join(wordings))
             if _PIECE.fullmatch(name):
                 pieces[name] = f"(?:{pattern})"
             elif name == "elsewhere":

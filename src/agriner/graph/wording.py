@@ -1,29 +1,40 @@
 """A question cut into names, everyday words, and strays: stretches that are neither.
 
 A stray may be a name that the graph lacks, or a part of one. Passing over it would answer some
-other question, so each domain decides when one is harmless.
+other question, and so would passing over a word of another topic: the 水 of `隔几天能浇水`.
+A domain's file of words therefore has entries `topic,topic: words`, which bind words to the topics
+whose answers account for them. Words under `any`, and common words that it leaves out, are free.
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
-from difflib import SequenceMatcher
-from functools import cache, lru_cache
-from itertools import product
+from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
+from agriner.graph.topics import read_entries
 from agriner.text.fold import fold
 from agriner.text.lists import list_lines
 
 PLAIN, STRAY = "plain", "stray"
-COMMON_WORDS = Path(__file__).with_name("common_words.txt")
+LONGEST_WORD = 40
 
-_LONGEST_WORD = 40
-_STRAY_COST, _PLAIN_COST, _NAME_COST = 30, 10, 9
-_AMOUNT = re.compile(
-    r"[\d一二两三四五六七八九十半][\d.十百]*(?:多|来)?(?:亩|分地|公顷|升|l|公斤|kg|斤|桶|壶|个|朵|天|次)"
+_COMMON_WORDS = Path(__file__).with_name("common_words.txt")
+_COSTS = {STRAY: 300, PLAIN: 100}
+# A longer name costs a little less, so that `对水稻` is not cut after `对水`.
+_NAME_COST = 92
+_FIGURE = re.compile(
+    r"[\d一二两三四五六七八九十半][\d.十百千]*[多来]?"
+    "(?=亩|分地|公顷|毫?升|m?l|公?斤|克|k?g|倍|[桶壶个朵天周次遍回])"
 )
+_CLAUSE_END = re.compile("[,。;!?]")
+_OPEN_QUESTION = re.compile("什么|啥|多[少久大长高粗宽厚]|[哪谁何怎咋]|(?<![这那前好])几")
+_CLOSED_QUESTION = re.compile(r"[吗么嘛呢吧否?]|还是|(\w)[不没]\1|[不没]有?\W*$")
+_NOUN_PLACE = re.compile(r"[的对在给]_|_\w?(?:[的是上里]|有多)")
+# The 不 of `大不大` or `能用不` denies nothing.
+_ASKING_DENIAL = re.compile(r"(?<=(\w))[不没]\1|(?<=(\w)\w)[不没]\2|[不没][有能行]?[啊呀呢]?(?!\w)")
 
 
 class Word(NamedTuple):
@@ -41,6 +52,43 @@ class Wording:
         """The question with each name replaced by its code: `C上P用什么药`."""
         self.strays = [at for at, word in enumerate(words) if word.kind == STRAY]
         self.unread = sum(len(words[at].text) for at in self.strays)
+
+    @property
+    def asks_openly(self) -> bool:
+        """Whether it asks for more than a yes or a no."""
+        return bool(_OPEN_QUESTION.search(self.outline))
+
+    @property
+    def asks(self) -> bool:
+        return self.asks_openly or bool(_CLOSED_QUESTION.search(self.outline))
+
+    @cached_property
+    def clauses(self) -> list["Wording"]:
+        ends = [at + 1 for at, word in enumerate(self.words) if _CLAUSE_END.fullmatch(word.text)]
+        return [Wording(self.words[start:end]) for start, end in pairwise([0, *ends, None])]
+
+    @cached_property
+    def core(self) -> "Wording":
+        """The clauses that ask, without those that only tell the background."""
+        return self.keeping(lambda clause: clause.asks) if self.asks else self
+
+    def is_aside(self, at: int) -> bool:
+        """Tell whether a stray or a lone character only leads up to a question: `复发了用啥药`.
+
+        One after the question word is what is asked for (`什么时候传入`), and one in the place of
+        a noun is what is asked about (`对鸡的毒性多大`).
+        """
+        kind, text = self.words[at]
+        before, after = Wording(self.words[:at]), Wording(self.words[at + 1 :])
+        return (
+            (kind == STRAY or (len(text) == 1 and text not in "不没无未"))
+            and after.asks_openly
+            and not before.asks_openly
+            and not _NOUN_PLACE.search(f"{before.outline}_{after.outline}")
+        )
+
+    def keeping(self, keeps: Callable[["Wording"], object]) -> "Wording":
+        return Wording([word for clause in filter(keeps, self.clauses) for word in clause.words])
 
     def named(self, kind: str) -> list[str]:
         return list(dict.fromkeys(word.text for word in self.words if word.kind == kind))
@@ -62,7 +110,7 @@ class Wording:
 
 
 class Vocabulary:
-    """The plain words of some files, and a domain's names.
+    """The plain words of a question, and a domain's names.
 
     kind_of: the code of a folded word that is a name, or None.
     patterns: names that have a shape rather than a list, by code.
@@ -78,10 +126,31 @@ class Vocabulary:
         prefixes: Mapping[str, str],
     ) -> None:
         self._prefixes = {kind: set(chars) for kind, chars in prefixes.items()}
-        self._plain = read_words(COMMON_WORDS) | read_words(word_file)
+        self._topics: dict[str, set[str]] = defaultdict(set)
+        for topics, words in read_entries(word_file):
+            for word in words:
+                self._topics[word].update(topics.split(","))
+        self._plain = read_words(_COMMON_WORDS).union(self._topics)
         self._kind_of = kind_of
-        self._patterns = [*patterns.items(), (PLAIN, _AMOUNT)]
+        self._patterns = [*patterns.items(), (PLAIN, _FIGURE)]
         self.read = lru_cache(maxsize=1)(self._read)
+
+    def unexplained(
+        self, wording: Wording, topics: Iterable[str], *, strictly: bool = False
+    ) -> list[str]:
+        """Return the strays, and the words that are bound to other topics than these.
+
+        strictly: count those of the background and the asides too.
+        """
+        accepted = {"any", *topics}
+        return [
+            text
+            for clause in (wording if strictly else wording.core).clauses
+            for at, (kind, text) in enumerate(clause.words)
+            if kind == STRAY or accepted.isdisjoint(self._topics.get(text, accepted))
+            if not _ASKING_DENIAL.match(clause.text(), len(clause.text(0, at)))
+            if strictly or not clause.is_aside(at)
+        ]
 
     def _read(self, question: str) -> Wording:
         text = "".join(re.sub(r"(?<=\d)\s+(?=\d)", ",", fold(question)).split())
@@ -93,7 +162,7 @@ class Vocabulary:
                 cost, following = best[start + len(word.text)]
                 if word.text in self._prefixes.get(following.kind, ()):
                     word = Word(STRAY, word.text)
-                cost += {STRAY: _STRAY_COST, PLAIN: _PLAIN_COST}.get(word.kind, _NAME_COST)
+                cost += _COSTS.get(word.kind, _NAME_COST - len(word.text))
                 options.append((cost, word))
             best[start] = min(options, key=lambda option: (option[0], -len(option[1].text)))
         words: list[Word] = []
@@ -111,7 +180,7 @@ class Vocabulary:
         for kind, pattern in self._patterns:
             if match := pattern.match(text, start):
                 yield Word(kind, match[0])
-        for end in range(start + 1, min(start + _LONGEST_WORD, len(text)) + 1):
+        for end in range(start + 1, min(start + LONGEST_WORD, len(text)) + 1):
             word = text[start:end]
             if found := self._kind(word):
                 yield Word(found, word)
@@ -119,38 +188,6 @@ class Vocabulary:
     def _kind(self, word: str) -> str | None:
         """A plain word stays one, even where a slip of the model has made it a name."""
         return PLAIN if word in self._plain else self._kind_of(word)
-
-
-class NearNames:
-    """The graph's names that look like one it lacks. They are suggested, never answered."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._with_char: dict[str, list[str]] = defaultdict(list)
-        for name in sorted(names):
-            for char in set(name):
-                self._with_char[char].append(name)
-
-    def questions(self, wording: Wording, at: int, reach: int = 0) -> list[str]:
-        """Return the question with near names for its word `at`, or for `reach` more each side."""
-        scores = {
-            wording.replaced(old, name): score + (len(name) == len(old))
-            for before, after in product(range(min(reach, at) + 1), range(reach + 1))
-            for old in [wording.text(at - before, at + after + 1)[:_LONGEST_WORD]]
-            for score, name in self._near(old)
-            if not reach or (len(old) > 1 and name not in old)
-        }
-        best = max(scores.values(), default=0)
-        return sorted(question for question, score in scores.items() if score == best)[:3]
-
-    def _near(self, word: str) -> Iterable[tuple[float, str]]:
-        shared = Counter(
-            name for char in sorted(set(word)) for name in self._with_char.get(char, ())
-        )
-        likely = [name for name, count in shared.items() if count * 3.4 > len(name) + len(word)]
-        for name in likely[:50]:
-            score = SequenceMatcher(None, word, name).ratio()
-            if 0.6 <= score < 1:
-                yield score, name
 
 
 @cache

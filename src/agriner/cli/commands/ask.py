@@ -37,7 +37,7 @@ def _lines(reply: dict[str, Any]) -> Iterator[tuple[str, str]]:
     if reply["message"]:
         yield reply["message"], "bold"
     for number, answer in enumerate(reply["answers"], 1):
-        yield f"{number}. {answer['text']}", "bold"
+        yield f"{number}. {answer['text']}", "bold red" if answer["warns"] else "bold"
         for item in answer["evidence"]:
             words = " ".join(item["text"].split())
             words = words[:_LONGEST_QUOTE] + "…" * (len(words) > _LONGEST_QUOTE)

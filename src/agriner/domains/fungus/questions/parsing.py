@@ -9,9 +9,10 @@ from agriner.domains.fungus.graph import species_key
 from agriner.domains.fungus.labels import LABELS
 from agriner.domains.fungus.names import ENDING
 from agriner.domains.fungus.parts import OTHER_PARTS
+from agriner.graph.near_names import NearNames
 from agriner.graph.store import Store
 from agriner.graph.topics import Topics
-from agriner.graph.wording import PLAIN, STRAY, NearNames, Vocabulary, Wording, read_words
+from agriner.graph.wording import PLAIN, STRAY, Vocabulary, Wording, read_words
 
 SPECIES, PART, MEASURE, FEATURE = "S", "A", "Z", "G"
 VALUES = {
@@ -112,12 +113,9 @@ class Parser:
             **dict.fromkeys(" ".join(FEATURES).split(), FEATURE),
         }
         self.near = NearNames(self.species)
-        self._vocabulary = Vocabulary(
+        self.vocabulary = Vocabulary(
             Path(__file__).with_name("words.txt"), self._kind_of, _PATTERNS, _PREFIXES
         )
-
-    def read(self, question: str) -> Wording:
-        return self._vocabulary.read(question)
 
     def _kind_of(self, word: str) -> str | None:
         if word in self._kinds or not word.isalpha() or len(word) < 2:
@@ -140,12 +138,15 @@ def labels_of(part: str, aspect: str = "") -> list[str]:
 def doubtful_stray(wording: Wording, is_complete: bool) -> int | None:
     """Return the place of a stray that may be a name, or a part of one.
 
+    A stray after a part may make it another one, as in `菌盖背面`.
+
     is_complete: the question names a species, and leaves no room for the name of a part.
     """
     for at in wording.strays:
         if (
             not is_complete
             or wording.kind_at(at + 1) not in (PLAIN, STRAY)
+            or wording.kind_at(at - 1) == PART
             or _NAME_ENDING.search(wording.text(at, at + 2))
         ):
             return at

@@ -10,7 +10,7 @@ from agriner.domains.fungus.labels import LABELS
 from agriner.domains.fungus.parts import OTHER_PARTS
 from agriner.domains.fungus.poisonous import check_poisonous
 from agriner.domains.fungus.questions.features import described_features
-from agriner.domains.fungus.questions.parsing import FEATURE, PART, PARTS, SPECIES
+from agriner.domains.fungus.questions.parsing import FEATURE, PART, PARTS
 from agriner.domains.fungus.sheet import CHINESE, trait_in_words
 from agriner.graph.answers import MOST_ANSWERS, Answer, Reply, answered, cite, quote, unknown
 from agriner.graph.store import Store
@@ -21,16 +21,13 @@ NO_ADVICE = "资料说的是这个种，不是你手里的蘑菇；不要凭文�
 _LIST = "毒菌名录"
 _WARNED = GRAVEST_FIRST[:2]
 _OTHER_TOPICS = {"lookalikes": "相似种", "medicinal": "药用记载"}
-# "Edible" says nothing of these, so only a statement that names one answers for it.
-_CIRCUMSTANCE = re.compile(
-    "生着?[吃食]|(?<!野)生的|[没不]\\w?熟|凉拌|孕妇|小孩|孩子|儿童|酒|隔夜|泡[水茶]"
-)
 _CONDITIONS = {
     "幼|小时候|初期": {"young"},
     "成熟|老后|老了|后期|长大": {"mature", "old", "later"},
     "干后|干燥|晒干|干了": {"dried"},
-    "伤|切开": {"bruised"},
+    "伤|[切掰]开后?.?变": {"bruised"},
 }
+_SPOTS = ("基部|下部", "上部|顶部", "边缘", "中[部央心]")
 # The other parts are kept as clauses, which answer for an aspect only if they show a sign of it.
 _SIGNS = {"色|L": "色", "形|F": "[形状]", "大小|尺寸|多[大长宽厚]": r"\d"}
 _DIMENSIONS = {
@@ -76,8 +73,8 @@ def answer_traits(
         said, values = [], []
         for topic in topics:
             if found := _limited(_values(record, topic), wording.outline):
-                words = (trait_in_words({"condition": None} | value) for value in found)
-                said.append(f"{_topic_name(topic)}：{'，'.join(dict.fromkeys(words))}")
+                words = dict.fromkeys(map(_in_words, found))
+                said.append(f"{_topic_name(topic)}：{'，'.join(words)}")
                 values += found
         for value in described_features(store, record, parts, wording.named(FEATURE)):
             said.append(f"描述：{plain(value)}")
@@ -86,14 +83,17 @@ def answer_traits(
             warns = verdict in _WARNED or any("edibility" in v and _danger(v) for v in values)
             text = f"{title(record, name)}的{'；'.join(said)}。{warning(verdict)}"
             answers.append(Answer(text, "description", quote(store, record, *values), warns))
-    asked = _topic_name(topics[0]) if len(topics) == 1 else "这方面的记载"
+    asked = _topic_name(topics[0]) if len(topics) == 1 else "相关记载"
     return answered(answers) if answers else unknown(f"图谱中没有“{name}”的{asked}")
 
 
 def answer_eating(
-    store: Store, ids: list[str], aliased: list[str], name: str, wording: Wording
+    store: Store, ids: list[str], aliased: list[str], name: str, circumstances: list[str]
 ) -> Reply:
-    """Whatever calls the species, or another one of that name, poisonous comes first."""
+    """Whatever calls the species, or another one of that name, poisonous comes first.
+
+    "Edible" says nothing of `circumstances`, so only a statement that names them answers for them.
+    """
     found = [(each.record, each.record) for each in descriptions(store, ids)]
     others = (
         [(each.record, each.record) for each in descriptions(store, aliased)] if aliased else []
@@ -102,15 +102,13 @@ def answer_eating(
         each for each in (*others, *_passing_mentions(store, ids)) if status_of(each[1]) in _WARNED
     ]
     found.sort(key=lambda each: GRAVEST_FIRST.index(status_of(each[1])))
-    circumstance = _circumstance(wording)
     answers = []
     for record, species in found:
         status, edibility = status_of(species), species["edibility"]
         statements = edibility["statements"]
         said = "；".join(dict.fromkeys(map(plain, statements)))
-        if status == "unknown" or (
-            status not in _WARNED and circumstance and circumstance not in said
-        ):
+        is_covered = all(len(words) > 1 and words in said for words in circumstances)
+        if status == "unknown" or not (status in _WARNED or is_covered):
             continue
         named = species if species is not record else record["name"] or record["latin"]
         if status in _WARNED:
@@ -118,7 +116,7 @@ def answer_eating(
         elif gravest := warning(status_of(found[0][1])):
             text = f"另有资料称{plain(named)}{CHINESE[status]}。{gravest}不要吃。"
         else:
-            condition = f"：{said}" if status == "conditional" else ""
+            condition = f"：{said}" if status == "conditional" or circumstances else ""
             text = f"资料称{plain(named)}{CHINESE[status]}{condition}。"
         evidence = quote(store, record, *(statements or [named]))
         if listed := edibility["listed"]:
@@ -128,10 +126,8 @@ def answer_eating(
         answers.append(Answer(text + "".join(edibility["warnings"]), rests_on, evidence, warns))
     if answers:
         return answered(answers, NO_ADVICE)
-    return unknown(
-        f"图谱没有说“{name}”能否这样食用" if circumstance else f"图谱没有说“{name}”能否食用",
-        notes=["没有记载不等于无毒。"],
-    )
+    case = f"在这种情况下（{'、'.join(circumstances)}）" if circumstances else ""
+    return unknown(f"图谱没有说“{name}”{case}能否食用", notes=["没有记载不等于无毒。", NO_ADVICE])
 
 
 def from_list(name: str) -> Reply | None:
@@ -141,14 +137,6 @@ def from_list(name: str) -> Reply | None:
         return None
     text = f"{name}有毒，不要吃。{_LIST}收录了{entry.title()}。"
     return answered([Answer(text, "list", [cite(_LIST, entry.title())], warns=True)])
-
-
-def _circumstance(wording: Wording) -> str:
-    """Unknown words after the name may be one too: `发霉了还能吃吗`."""
-    named = [word.kind for word in wording.words].index(SPECIES)
-    strays = (wording.words[at].text for at in wording.strays if at > named)
-    known = _CIRCUMSTANCE.search(wording.outline)
-    return known[0] if known else next(strays, "")
 
 
 def _passing_mentions(store: Store, ids: list[str]) -> Iterator[tuple[Record, Value]]:
@@ -162,6 +150,10 @@ def _passing_mentions(store: Store, ids: list[str]) -> Iterator[tuple[Record, Va
         for other in record["lookalikes"]:
             if species_key(plain(other)) in names.split():
                 yield record, other
+
+
+def _in_words(value: Value) -> str:
+    return trait_in_words({"condition": None} | value)
 
 
 def _topic_name(topic: str) -> str:
@@ -198,6 +190,9 @@ def _limited(values: list[Value], outline: str) -> list[Value]:
                 for value in values
                 if "label" not in value or kinds & {*(value["condition"] or {}).get("kinds", ())}
             ]
+    for spot in _SPOTS:
+        if re.search(spot, outline):
+            values = [each for each in values if re.search(spot, _in_words(each))]
     sides = {
         side for words, own in _DIMENSIONS.items() if re.search(words, outline) for side in own
     }

@@ -17,7 +17,16 @@ from agriner.domains.pesticide.questions.permission import (
     refusals,
 )
 from agriner.domains.pesticide.questions.selection import Selector
-from agriner.graph.answers import UNKNOWN, Reply, answered, combined, not_understood, unknown
+from agriner.graph.answers import (
+    SEE_A_DOCTOR,
+    UNKNOWN,
+    Reply,
+    answered,
+    beside_the_point,
+    combined,
+    not_understood,
+    unknown,
+)
 from agriner.graph.store import Store
 from agriner.graph.wording import STRAY, Wording
 
@@ -33,13 +42,21 @@ class Answerer:
 
     def distance(self, question: str) -> tuple[int, bool]:
         wording = self._parser.read(question)
-        return wording.unread, not topics_of(wording)
+        asked = topics_of(wording)
+        return wording.unread, not (asked and _settled(asked, self._parts(wording, asked)[0]))
 
     def answer(self, store: Store, question: str) -> Reply:
         wording = self._parser.read(question)
         asked = topics_of(wording)
         if asked is None:
-            return not_understood("它问的不是图谱所记的用药或登记信息", EXAMPLES)
+            reply = not_understood("它问的不是图谱所记的用药或登记信息", EXAMPLES)
+        else:
+            reply = self._reply(store, wording, asked)
+        if "first_aid" in (asked or ()) or "中毒" in wording.outline:
+            reply.notes.insert(0, SEE_A_DOCTOR)
+        return reply
+
+    def _reply(self, store: Store, wording: Wording, asked: list[str]) -> Reply:
         parts = self._parts(wording, asked)
         if len(parts) > _MOST_PARTS:
             return not_understood("一次问得太多，请分开问")
@@ -52,6 +69,10 @@ class Answerer:
             return not_understood(
                 "请说明农药名称或登记证号，或者作物和病虫害，以及想问什么", EXAMPLES
             )
+        if not {*topics} <= parsing.QUOTING_TOPICS and (
+            words := self._parser.vocabulary.unexplained(wording, topics)
+        ):
+            return beside_the_point(words[0])
         reply = combined([self._answer(store, *each) for each in product(parts, topics)])
         if reply.status == UNKNOWN:
             reply.suggestions = self._suggestions(wording)
@@ -67,7 +88,7 @@ class Answerer:
             return use_answers.answer_uses(store, self._parser, products, question, topic)
         if question.is_named:
             return answer_permission(store, self._parser, products, question, topic)
-        return answer_banned_on(question.crop)
+        return answer_banned_on(question)
 
     def _suggestions(self, wording: Wording) -> list[str]:
         """Offer near names for those that the graph lacks."""
@@ -105,11 +126,15 @@ class Answerer:
 
 def _settled(asked: list[str], question: Question) -> list[str]:
     """Return the topics that make sense of the names in the question; none if it is unclear."""
+    wording = question.wording
     firm = [topic for topic in asked if topic not in parsing.WEAK_TOPICS]
+    # The days between two pesticides are not those between two sprays of one.
+    if "interval" in firm and len(wording.named(parsing.NAME)) > 1:
+        return []
     if question.is_named:
         return firm or _of_product(asked, question)
     if "ban" in asked:
-        return ["ban"] if parsing.ASKS_ANYTHING.search(question.wording.outline) else []
+        return ["ban"] if wording.asks_openly and not question.category else []
     # With the pest already named, `打什么` asks with what, not against what.
     wants_products = bool(
         {"control", "products"} & {*asked} or (question.pest and "targets" in asked)
@@ -117,12 +142,14 @@ def _settled(asked: list[str], question: Question) -> list[str]:
     if not question.crop and not question.pest:
         is_described = question.first(parsing.HOLDER) or question.first(parsing.CATEGORY)
         return ["products"] if is_described and wants_products else []
+    is_on_treating = parsing.SPEAKS_OF_TREATING.search(wording.outline)
     if firm:
-        return [topic for topic in firm if topic in use_answers.TOPICS]
+        return [topic for topic in firm if topic in use_answers.TOPICS and is_on_treating]
     if (listing := "crops" if question.pest else "targets") in asked:
         return [listing]
-    is_a_complaint = question.pest and not parsing.ASKS_ANYTHING.search(question.wording.outline)
-    return ["control"] if wants_products or is_a_complaint else []
+    if question.pest:
+        return ["control"] if wants_products or not wording.asks else []
+    return ["control"] if wants_products and is_on_treating else []
 
 
 def _of_product(asked: list[str], question: Question) -> list[str]:
@@ -131,14 +158,20 @@ def _of_product(asked: list[str], question: Question) -> list[str]:
         if topic in asked:
             return [topic]
     if question.crop or question.pest:
-        return ["allowed" if "allowed" in asked and "products" not in asked else "usage"]
+        if "products" in asked:
+            return ["usage"]
+        if question.wording.core.asks_openly:
+            return []
+        return ["allowed"] if "allowed" in asked else [] if question.wording.asks else ["usage"]
     if "products" in asked:
         return ["products"]
-    if "allowed" in asked and parsing.NAMES_A_METHOD.search(outline):
+    if "allowed" not in asked:
+        return ["overview"] if parsing.ASKS_WHAT_IT_IS.search(outline) else []
+    if parsing.NAMES_A_METHOD.search(outline):
         return ["method"]
-    if "allowed" in asked:
-        return ["overview" if "登记" in outline else "allowed"]
-    return ["overview"] if parsing.ASKS_WHAT_IT_IS.search(outline) else []
+    if "登记" in outline:
+        return ["overview"]
+    return ["allowed"] if parsing.ASKS_IF_LAWFUL.search(outline) else []
 
 
 def _is_complete(question: Question, topics: list[str], asked: list[str]) -> bool:

@@ -15,10 +15,11 @@ from agriner.domains.pesticide.identity import (
     without_strain,
 )
 from agriner.domains.pesticide.names import known_names
+from agriner.graph.near_names import NearNames
 from agriner.graph.schema import key_of
 from agriner.graph.store import Store
 from agriner.graph.topics import Topics
-from agriner.graph.wording import STRAY, NearNames, Vocabulary, Word, Wording
+from agriner.graph.wording import STRAY, Vocabulary, Word, Wording
 
 CROP, PEST, NAME, NUMBER, HOLDER, CONTENT, FORM, CATEGORY, METHOD = "CPDNHQFKM"
 
@@ -49,13 +50,20 @@ CAUTIONS = {
 }
 """Matters that a label's own sentences settle, by the words that bring them up."""
 
-ASKS_ANYTHING = re.compile("什么|啥|多[少久]|[哪几谁何怎咋]")
+QUOTING_TOPICS = {"first_aid", "storage", "注意事项", *CAUTIONS}
+"""Their answer is all that a label says on the matter, whatever the question's details."""
+
+SPEAKS_OF_TREATING = re.compile("[药KFM打喷施治防杀除兑]|稀释|[用剂]量|间隔期|P.*用")
+ASKS_IF_LAWFUL = re.compile(
+    "^(?!.*(?<!现)在(?![我中]?国)).*(?:[能以可准让许否][继续再直接拿来去]*使?[用打卖买]|[合违犯][法规])"
+)
 NAMES_A_METHOD = re.compile("M|叶面|[灌浇拌浸泡涂撒熏]")
 ASKS_WHAT_IT_IS = re.compile(
-    r"^[HQDFN()的]+\??$|是(?:一?[种个])?(?:什么|啥)|哪个(?:产品|农?药)|叫什么|名[称字]"
+    r"^[HQDFN()的]+\??$|是(?:一?[种个])?(?:什么|啥)(?![时地])|哪个(?:产品|农?药)|叫什么|名[称字]"
     "|介绍|信息|情况|资料|查"
 )
 
+_CATEGORY_SIGNS = {"草": "除草剂", "虫": "杀虫剂", "[病菌]": "杀菌剂"}
 _NAME_ENDING = re.compile("[·酯酮胺灵磷素盐唑腈脲醚醇酸威林啉净清隆津钠钾锌铜]|[a-z\\d]")
 _PEST_ENDING = re.compile("[病虫蛾螟蚜螨蝇虱蝉蚧草蝽甲蝶瘟症]")
 
@@ -90,6 +98,13 @@ class Question:
         """The crop to check a ban by. Not an insect's namesake: 甜菜夜蛾 eats much else."""
         crop, pest = self.target
         return crop or (usual_host(pest) if pest.endswith("病") else "")
+
+    @property
+    def category(self) -> str:
+        """The class of use, which `除草用什么药` gives as well as `除草剂` does."""
+        outline = "" if self.is_named else self.wording.outline
+        implied = [name for sign, name in _CATEGORY_SIGNS.items() if re.search(sign, outline)]
+        return self.first(CATEGORY) or (implied[0] if len(implied) == 1 else "")
 
     @property
     def product(self) -> str:
@@ -137,10 +152,10 @@ class Parser:
         self.near = {kind: NearNames(own) for kind, own in names.items()}
         self.near[STRAY] = NearNames(name for own in names.values() for name in own)
         words = Path(__file__).with_name("words.txt")
-        self._vocabulary = Vocabulary(words, self._kind_of, _PATTERNS, _PREFIXES)
+        self.vocabulary = Vocabulary(words, self._kind_of, _PATTERNS, _PREFIXES)
 
     def read(self, question: str) -> Wording:
-        words = self._vocabulary.read(question).words
+        words = self.vocabulary.read(question).words
         kinds = {word.kind for word in words}
         # 荠菜 is a crop, but after another crop it is a weed.
         later_crops = [word for word in words if word.kind == CROP][1:]

@@ -48,8 +48,13 @@ def answer_permission(
         for note in _ban_notes(store, products, question)
     ]
     if not question.crop and not question.pest:
+        asks_where = topic == "ban" and question.wording.asks_openly
+        limits += _warnings(store, products, parser.crops) if asks_where else []
         return answered(limits, _ON_LABEL) if limits else _standing(store, products, question)
-    warnings = _warnings(store, parser, products, question) if question.crop else []
+    crop = crop_key(question.crop)
+    warnings = _warnings(
+        store, products, (each for each in parser.crops if each == crop or is_within(crop, each))
+    )
     uses = answer_uses(store, parser, products, question, "allowed")
     if uses.answers or warnings:
         return answered([*warnings, *uses.answers], *uses.notes)
@@ -59,8 +64,9 @@ def answer_permission(
     return uses
 
 
-def answer_banned_on(crop: str) -> Reply:
-    """List what is banned on a crop; without one, what is banned everywhere."""
+def answer_banned_on(question: Question) -> Reply:
+    """List what is banned on a crop; without one, what is restricted or banned everywhere."""
+    crop, outline = question.host, question.wording.outline
     names = sorted(load_bans().names())
     everywhere = {note for name in names for note in check_ban(name).notes}
     notes = {note for name in names for note in check_ban(name, crop).notes}
@@ -68,7 +74,12 @@ def answer_banned_on(crop: str) -> Reply:
     general = [note for note in banned if note in everywhere]
     listed = "、".join(dict.fromkeys(note.ingredient for note in general))
     answers = [_from_list(note.note, note.note) for note in banned if note not in everywhere]
-    return answered([*answers, _from_list(f"在所有作物上禁用：{listed}", listed)])
+    answers.append(_from_list(f"在所有作物上禁用：{listed}", listed))
+    if not crop and "限" in outline:
+        limited = sorted({note.ingredient for note in everywhere if note.status == "restricted"})
+        listed = "、".join(limited)
+        answers = [*answers * ("禁" in outline), _from_list(f"限制使用：{listed}", listed)]
+    return answered(answers)
 
 
 def _ban_notes(store: Store, products: Match, question: Question) -> Iterable[Note]:
@@ -95,9 +106,8 @@ def _standing(store: Store, products: Match, question: Question) -> Reply:
     return answered([_from_list(text, text, warns=False)], _ON_LABEL)
 
 
-def _warnings(store: Store, parser: Parser, products: Match, question: Question) -> list[Answer]:
-    crop = crop_key(question.crop)
-    groups = [CROP.id(each) for each in parser.crops if each == crop or is_within(crop, each)]
+def _warnings(store: Store, products: Match, crops: Iterable[str]) -> list[Answer]:
+    groups = list(map(CROP.id, crops))
     warned = products.also("c.id IN $groups", "(e:Entry)-[:WARNS_ABOUT]->(c:Crop)", groups=groups)
     return [
         entry.answer(

@@ -97,9 +97,8 @@ def answer_product(store: Store, products: Match, question: Question, topic: str
             return unknown(
                 f"标签没有提到{question.partner}", notes=(each.text for each in hints[:3])
             )
-        return unknown(
-            f"图谱中没有“{question.product or question.wording.text()}”的{TOPICS[topic]}"
-        )
+        asked = question.product or question.wording.text()
+        return unknown(f"图谱中没有“{asked}”{'的' * (topic not in CAUTIONS)}{TOPICS[topic]}")
     differ = topic in FACTS and len(said) > len({product for product, _ in said})
     return answered(answers, *["各来源的说法不同，均已列出。"] * differ, *cut_short(count))
 

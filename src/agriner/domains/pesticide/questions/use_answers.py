@@ -1,5 +1,6 @@
 """Answers from uses: what controls a pest, how much of it, when, and on what."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -50,6 +51,11 @@ _GROUPS = {
     "usage": (*_SAME_PRODUCT, "u.dose", "u.method"),
     "water": (*_SAME_PRODUCT, "u.dose", "u.water"),
 }
+_TOLD = {
+    **{detail: (detail,) for detail in DETAILS},
+    **dict.fromkeys(("dose", "water"), ("dose", "water")),
+    "usage": tuple(DETAILS),
+}
 _NEEDS = {"crops": "crop", "targets": "pest", **{detail: detail for detail in DETAILS}}
 # Uses that may not be offered fall into one row for each reason. A rank has three digits here:
 # the kind of source, how far the crop and the pest are from those asked for, and the doubts.
@@ -78,6 +84,7 @@ _FOES = {
     "杀虫剂": "[虫蛾螟蚜蝇虱蝉蚧蝽甲蝶马]$",
     "杀螨剂": "[螨蛛]$",
 }
+_METHOD_VERB = re.compile("[喷灌浇拌浸泡涂熏]")
 _MOST_LEFT_OUT = 10
 _NOT_CHECKED = "成分未能与禁限用名单核对，使用前请查明"
 _PROSE = "文献资料可能已过时，用药以现行登记标签为准。"
@@ -97,10 +104,9 @@ def answer_uses(
         uses = uses.also(f"u.{_NEEDS[topic]} <> ''")
     if "登记" in question.wording.outline:
         uses = uses.also("u.rests_on <> 'prose'")
-    if (method := question.first(parsing.METHOD)) and topic != "method":
-        uses = _by_method(uses, method)
-    # A pest settles the class of use, but not whether a pesticide is a biological one.
-    if (category := question.first(parsing.CATEGORY)) and (not question.pest or "生物" in category):
+    if topic != "method":
+        uses = _by_method(uses, question, topic)
+    if (category := question.category) and not question.pest:
         uses = uses.also(
             "p.category CONTAINS $category OR (p.category = '' AND regexp_matches(u.pest, $foes))",
             category=category,
@@ -118,7 +124,8 @@ def answer_uses(
         usable = "可以使用的" if left_out else ""
         return unknown(f"图谱中没有“{asked}”{usable or '的'}{TOPICS[topic]}", notes=notes)
     notes += [_PROSE] * any(each.record["rests_on"] == "prose" for each in found)
-    return answered((_answer(store, *each, topic) for each in found), *notes, *cut_short(len(ids)))
+    answers = (_answer(store, *each, question, topic) for each in found)
+    return answered(answers, *notes, *cut_short(len(ids)))
 
 
 def _left_out_note(bar: str, names: list[str]) -> str:
@@ -126,9 +133,14 @@ def _left_out_note(bar: str, names: list[str]) -> str:
     return f"已略去{BARS[bar]}的药剂，不要使用：{listed}。"
 
 
-def _by_method(uses: Match, method: str) -> Match:
-    """The many words for spraying are one method."""
-    return uses.also("u.method CONTAINS $method", method="喷" if method[0] == "喷" else method)
+def _by_method(uses: Match, question: Question, topic: str) -> Match:
+    """The many words for spraying are one method. A bare verb rules out only the other kind."""
+    if method := question.first(parsing.METHOD):
+        return uses.also("u.method CONTAINS $method", method="喷" if method[0] == "喷" else method)
+    verbs = {verb == "喷" for verb in _METHOD_VERB.findall(question.wording.core.outline)}
+    if len(verbs) == 1 and topic in ("dose", "water", "allowed"):
+        return uses.also("u.method = '' OR (u.method CONTAINS '喷') = $sprays", sprays=verbs.pop())
+    return uses
 
 
 def _scopes(uses: Match, parser: Parser, question: Question, topic: str) -> Iterator[Match]:
@@ -216,10 +228,12 @@ def _offered(
             yield _Found(record, use, own_crop)
 
 
-def _answer(store: Store, record: Record, use: Record, crop: str, topic: str) -> Answer:
-    details = {"usage": list(DETAILS), "dose": ["dose", "water"], "water": ["dose", "water"]}.get(
-        topic, [topic] * (topic in DETAILS)
-    )
+def _answer(
+    store: Store, record: Record, use: Record, crop: str, question: Question, topic: str
+) -> Answer:
+    details = list(_TOLD.get(topic, ()))
+    # A dose that comes without a method is taken for that of a spray.
+    details += ["method"] * (topic == "dose" and "喷" not in plain(use["method"]))
     said = [f"{DETAILS[each]}{text}" for each in details if (text := detail_text(use, each))]
     for partner in use["mixed_with"]:
         dose = dose_in_words(partner["dose"]) if "dose" in details else ""
@@ -232,9 +246,17 @@ def _answer(store: Store, record: Record, use: Record, crop: str, topic: str) ->
     else:
         fact = "，".join([f"{scope(use, crop)}：{product}", *said])
     warnings = [note["note"] for note in use["ban_notes"]]
+    # A label for a group of crops may except one of them.
+    excepted = [
+        each["statement"]
+        for each in record["restrictions"]
+        if each["crop"] and topic != "allowed"
+        if is_within(question.host, crop_key(plain(each["crop"])))
+    ]
+    warnings += map(plain, excepted)
     warnings += [_NOT_CHECKED] * (use["ban"] == "unresolved")
-    values = [detail_value(use, each) for each in (*details, "dose")]
+    values = [detail_value(use, each) for each in (*details, "dose")] + excepted
     named = (record[key] for key in ("name", "content", "form") if record["rests_on"] == "prose")
     evidence = quote(store, record, use["crop"], use["target"], *values, *named, *use["mixed_with"])
     text = sentence(fact, record, warnings)
-    return Answer(text, record["rests_on"], evidence, warns=bool(use["ban_notes"]))
+    return Answer(text, record["rests_on"], evidence, warns=bool(use["ban_notes"] or excepted))
