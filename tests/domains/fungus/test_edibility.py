@@ -15,6 +15,15 @@ WORDINGS = {
         "可供食用，适合炒、烧、炖等多种做法", "可食用。含有维生素A",
         "可食用。药用于体质虚弱，头晕乏力", "可食用，已工厂化生产", "可食，适于凉拌",
         "食用：可食", "食药用价值：食用菌", "可食用，可化痰止咳", "可食用，有“⟦草原菇⟧”的美称",
+        "是一种味道很好的食用菌", "是一种高蛋白、低脂肪的食用菌", "是云南人最喜爱的野生食用菌",
+        "为云南特有的珍稀野生食用菌", "是青藏高原著名的野生食用菌", "具有较高的食用价值",
+        "是目前我国栽培最广的食用菌之一", "是深受消费者欢迎的食用菌", "美味食用菌。图版12",
+        "是集食用、药用于一体的珍稀食用菌新品种", "是一种食用真菌，素有“山珍之王”的美誉",
+        "食药兼用菌，可降低胆固醇", "可食用，价格较高", "可食用。常食可预防佝偻病",
+        "可食用。菌丝生长需要较高温度", "可食用，菌肉损伤后流出红色汁液", "是珍贵的食药兼用的真菌",
+        "可食用。中药用于治腰腿疼痛，手足麻木", "可食用。对水肿有疗效",
+        "可食用。能引起木材褐色腐朽", "\n食用价值\n食用菌\n",
+        "同属有些种有毒。本种可食用",
     ],
     "conditional": [
         "传言可食", "可食用，但含有溶血素", "民间认为可食，专家并不认同", "可食用。但已被禁止销售",
@@ -34,6 +43,7 @@ WORDINGS = {
         "曾被认为可食，现已不建议食用", "可食用的说法是错误的", "松鼠可食，人不能吃",
         "不属于食用菌", "食用性：否", "绝非可食之物", "请避免食用", "不作食用", "不 可\r\n食用",
         "食用不得", "不被认为是可食用的", "未被列为食用菌，勿食", "不应被视为食用菌",
+        "不属于野生食用菌",
     ],
     "poisonous": [
         "有毒", "剧毒", "有劇毒", "极毒", "含鹅膏毒肽", "是一种毒蘑菇", "误食可致死",
@@ -45,6 +55,8 @@ WORDINGS = {
         "其他特征同上，有毒", "是该属中毒性最强的种", "有毒，但有人说加工后可食",
         "有毒，加工后可食的说法不可信", "味美，却能致命", "可食用，但会损害肝脏，属毒蕈",
         "有毒，不能靠煮熟后食用来避免", "毒", "毒性：神经精神型", "有毒，可炒食、煮汤",
+        "为云南特有的剧毒蘑菇", "是该属毒性较强的种", "是导致多数蘑菇中毒事件的元凶",
+        "可食用。是本属少有的有毒种类", "可食用。治疗不及时可致死", "剧毒：是\n加工后可食",
     ],
     "unknown": [
         "它的近亲可食用", "常生长在可食用的松茸旁边", "同林地的松茸是名贵食用菌",
@@ -93,6 +105,10 @@ def test_a_wording_gives_its_status(records, status, words):
         ("常与⟦鸡油菌⟧混淆，该菌可食用", "unknown", "unknown"),
         ("形似⟦鸡油菌⟧这种食用菌", "unknown", "edible"),
         ("常被当成⟦鸡油菌⟧等食用菌", "unknown", "edible"),
+        ("极像⟦鸡油菌⟧——著名的食用菌", "unknown", "edible"),
+        ("常被误认为⟦鸡油菌⟧，一种著名的食用菌", "unknown", "unknown"),
+        ("注意与⟦鸡油菌⟧区别。\n那种蘑菇菌柄较粗。可食用", "unknown", "unknown"),
+        ("与⟦鸡油菌⟧相似，但后者有毒。本种可食用", "edible", "poisonous"),
     ],
 )
 def test_a_lookalike_keeps_its_own_verdict(records, words, own, other):
@@ -171,6 +187,18 @@ def test_edible_comes_with_warnings_of_what_could_not_be_checked_or_may_be_mista
         ({"食用性": "可食", "有毒": "否"}, "edible"),
         ({"有毒": "否"}, "unknown"),
         ({"可食用": ""}, "unknown"),
+        ({"食用风险": "有"}, "unknown"),
+        ({"需煮熟食用": "是"}, "unknown"),
+        ({"相似种食用性": "可食"}, "unknown"),
+        ({"食用性": "可食", "毒性": "疑似"}, "conditional"),
+        ({"食用性": "可食", "毒性等级": 2}, "conditional"),
+        ({"食用性": "可食", "toxicity": "high"}, "conditional"),
+        ({"食用性": "可食", "备注": "仅幼时"}, "conditional"),
+        ({"食用性": "可食", "注意事项": "忌酒"}, "conditional"),
+        ({"食用性": "可食，老的不行"}, "conditional"),
+        ({"食用性": "可食", "类别": ["野生", "有毒"]}, "poisonous"),
+        ({"食用性": "可食", "备注": "产于云南", "中毒症状": "无", "食用部位": "子实体"}, "edible"),
+        ({"用途": "食用，味道鲜美", "toxicity": "none"}, "edible"),
     ],
 )
 def test_a_column_states_edibility_too(records, fields, status):
@@ -249,6 +277,12 @@ def test_medicinal_use_is_quoted_and_never_means_edible(records, words, quoted):
         "云南可食，别处未必",
         "可食用，云南出过事",
         "食用：否",
+        "人工栽培的可食用",
+        "本属约有五十种。均可食用",
+        "\n食用菌\n菌盖褐色",
+        "\n误食记录：有",
+        "\n条件可食：是",
+        "可食用。味美。去年上过新闻",
         "食药用价值：无",
         "与⟦香菇⟧相似，后者\n可食用。\n夏秋季节单生或群生于针叶林、阔叶林以及针阔混交林的地上，分布于全国各地",
     ],
@@ -256,6 +290,42 @@ def test_medicinal_use_is_quoted_and_never_means_edible(records, words, quoted):
 def test_only_a_plain_statement_with_nothing_against_it_is_edible(records, words):
     [record, *_] = records(f"⟦某某菇⟧，菌盖白色。{words}。")
     assert record["edibility"]["status"] != "edible"
+
+
+RESERVATIONS = {
+    "harm": [
+        "在法国有人出现肌肉疼痛", "子实体含鬼伞素", "菌肉中检出微量肽类", "它会破坏红细胞",
+        "鲜品日晒后可使皮肤红肿", "生于针叶林的个体会引起肠胃反应", "Poisonous when raw",
+        "孢子可诱发鼻炎", "高山采到的有麻舌感",
+    ],
+    "an instruction": ["忌与啤酒同用", "味辣，需用盐水腌渍", "菌柄应丢弃", "未炒熟会看见小人"],
+    "eating in unknown words": ["吃了的人说不出话", "其毒可使鼠发狂", "\n毒性：++"],
+    "doubt": ["本种已不再被推荐", "安全性尚未评估", "不能保证无毒", "是否有毒：尚不清楚"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("words", [words for kind in RESERVATIONS.values() for words in kind])
+def test_a_reservation_counts_however_far_from_the_statement(records, words):
+    [record] = records(f"⟦某某菇⟧可食用。{'菌盖白色，菌柄细长。' * 12}{words}。")
+    assert record["edibility"]["status"] == "conditional"
+    assert record["edibility"]["statements"][-1]["text"] in words
+
+
+@pytest.mark.parametrize(
+    "lead",
+    ["幼嫩时肉质", "菌肉纯白色的个体", "撕去菌盖表皮", "晒干", "菌盖变黑之前", "根据颜色推测"],
+)
+def test_the_clause_before_may_say_which_ones_or_after_what(records, lead):
+    [record] = records(f"⟦某某菇⟧菌盖白色。{lead}，可食用。")
+    assert record["edibility"]["status"] == "conditional"
+
+
+@pytest.mark.parametrize(
+    "summary", ["注：以上种类必须煮熟后食用。", "上述蘑菇均仅幼时可食。", "这两种都要加工后食用。"]
+)
+def test_a_summarys_condition_counts_for_each_species(records, summary):
+    found = records(f"⟦甲某菇⟧可食用。\n⟦乙某菇⟧可食用。\n{summary}")
+    assert [each["edibility"]["status"] for each in found] == ["conditional"] * 2
 
 
 def test_a_summary_counts_for_the_species_that_it_sums_up(records):

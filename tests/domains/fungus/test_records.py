@@ -87,14 +87,14 @@ def test_the_bundled_model_reads_a_chapter(fungus, width):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("这种蘑菇长得像香菇，不过千万别吃！", [(None, "inedible")]),
-        ("羊肚菌可食用，鹿花菌则有毒，二者容易混淆。", [("羊肚菌", "edible")]),
-        ("橙盖鹅膏是美味食用菌，不像毒蝇伞那样有毒。", [("橙盖鹅膏", "edible")]),
-        ("红菇可以吃，但是毒红菇不能吃。", [("红菇", "edible"), ("毒红菇", "poisonous")]),
+        ("这种蘑菇长得像⟦香菇⟧，不过千万别吃！", [(None, "inedible")]),
+        ("⟦羊肚菌⟧可食用，⟦鹿花菌⟧则有毒，二者容易混淆。", [("羊肚菌", "edible")]),
+        ("⟦橙盖鹅膏⟧是美味食用菌，不像⟦毒蝇伞⟧那样有毒。", [("橙盖鹅膏", "edible")]),
+        ("⟦红菇⟧可以吃，但是⟦毒红菇⟧不能吃。", [("红菇", "edible"), ("毒红菇", "poisonous")]),
     ],
 )
-def test_the_bundled_model_keeps_the_subject_of_a_sentence(fungus, text, expected):
-    found = fungus.records(text)
+def test_a_sentence_keeps_its_subject(records, text, expected):
+    found = records(text)
     assert [(r["name"] and r["name"]["text"], r["edibility"]["status"]) for r in found] == expected
 
 

@@ -57,6 +57,36 @@ def test_a_group_title_passes_on_poison_but_not_edibility(records):
     assert summary(found) == [("丙丁伞", "poisonous", 0), ("甲乙菇", "unknown", 0)]
 
 
+@pytest.mark.parametrize("title", ["第二章 有毒蘑菇", "一、有毒的蘑菇", "以下种类均有毒："])
+def test_a_group_title_outweighs_an_entry_that_says_edible(records, title):
+    assert summary(records(f"{title}\n⟦丙丁伞⟧\n{A}")) == [("丙丁伞", "poisonous", 1)]
+
+
+def test_a_group_ends_with_its_chapter(records):
+    found = records(f"第一章 毒蘑菇\n⟦丙丁伞⟧\n菌盖白色。\n第二章 栽培\n⟦甲乙菇⟧\n{A}")
+    assert summary(found) == [("丙丁伞", "poisonous", 0), ("甲乙菇", "edible", 1)]
+
+
+@pytest.mark.parametrize(
+    ("opening", "status"),
+    [("青堂子\n", "unknown"), ("三月黄，", "unknown"), ("识别要点\n", "edible")],
+)
+def test_a_second_description_under_an_unknown_name_lends_no_edibility(records, opening, status):
+    [record] = records(f"⟦丙丁伞⟧\n菌盖红色。\n{opening}{A}")
+    assert record["edibility"]["status"] == status
+
+
+@pytest.mark.parametrize("entry", ["⟦甲乙红菇\n菌⟧盖褐色。", "甲乙⟦红菇⟧，菌盖褐色。"])
+def test_a_title_that_the_model_cut_wrongly_is_mended(records, entry):
+    found = records(f"⟦丙丁伞⟧\n菌盖白色。\n{entry}可食用。")
+    assert summary(found) == [("丙丁伞", "unknown", 0), ("甲乙红菇", "edible", 0)]
+
+
+def test_a_list_of_poisonous_species_gives_a_record_each(records):
+    found = records("常见的毒蘑菇有⟦甲乙菇⟧和⟦丙丁伞⟧。")
+    assert summary(found) == [("甲乙菇", "poisonous", 0), ("丙丁伞", "poisonous", 0)]
+
+
 def test_species_that_share_a_sentence_share_its_verdict(records):
     found = records("⟦甲乙菇⟧和⟦丙丁伞⟧都有毒。")
     assert summary(found) == [("甲乙菇", "poisonous", 0), ("丙丁伞", "poisonous", 0)]

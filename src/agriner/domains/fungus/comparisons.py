@@ -14,7 +14,10 @@ _LIKENESS = (
     "|难[辨分]|误[认当作采为]|当[作成做]|冒充|混充|伪品|不同于|不同之处|看成"
 )
 _SOME_KINDS = "(?![^,;。]{0,20}(?:最|唯一))[^,;。于]{0,6}?(?:种类?|[菌菇蘑](?![盖柄肉褶管环托丝]))"
-_SOME = "同属 该属 本属 此属 其[他它余] 另[外有一] 有[些的] 一些 某些 多数 许多 不少"
+_SOME = (
+    "同属 该属 本属 此属 其[他它余] 另[外有一] 那一?(?=种) "
+    "有(?<![特稀独少罕仅具含]有)[些的] 一些 某些 多数 许多 不少"
+)
 _OTHERS = "|".join(
     [
         *(word + _SOME_KINDS for word in _SOME.split()),
@@ -27,11 +30,14 @@ _OWN = "[本该此这]一?[种菌品菇]|[两二]者|[但而]它|它们"
 COMPARISON = re.compile(_LIKENESS)
 TURN = re.compile(f"{_LIKENESS}|{_OTHERS}|前者|后者")
 """Without one of these or another name, a sentence stays with the topic."""
+OTHERS = re.compile(_OTHERS)
+"""Species that go unnamed, as in `同属有些种`."""
 THIS_SPECIES = re.compile("本[种菌品]")
 REFERS_BACK = re.compile(f"{_OWN}|[与和同跟似像][它其之]")
 
 _THIS = re.compile("[该此这]一?[种菌菇]")
 _AS_OBJECT = re.compile("(?<=[与和同跟比似像])|(?<=[似别同]于)")
+_PREDICATED = re.compile("(?<![但可于])是|(?<![认以因])为|属于|引起|导致|造成")
 _CLAUSE = re.compile(r"(?:[^,;(]++|\([^()]{0,80}\)|\()++[,;]?|[,;]")
 _PRONOUN = re.compile(f"(?P<former>前者)|(?P<latter>后者)|(?P<own>{_OWN})|(?P<others>{_OTHERS})")
 _BEFORE_OBJECT = re.compile(
@@ -45,9 +51,10 @@ _ATTRIBUTE = re.compile(
 _BEFORE_SUBJECT = re.compile(
     r"(?:^|[:】\t但而)])(?:如|例如|至于|则|这种|同属的?|[^,]{0,8}的)?[“\"]?$"
 )
+_BEFORE_LIST = re.compile(r"(?:[:】\t]|种[有是为]|毒蘑?[菌菇蕈](?:主要)?有)$")
 _PREDICATE = re.compile(r"[则却也都均]?(?:的?(?:菌[盖柄肉褶管环托]|子实体|孢子)|[是为])")
 _JOINED = re.compile(r"(?:\([^()]{0,80}\)|[ -~]*)(?:([、或])|[和与及]|以及)")
-_BRACKETS = re.compile(r"\([^()]{0,80}\)")
+_GLOSS = re.compile(r"\([^()]{0,80}\)|--[^,;。!?\n]{0,80}")
 _ENDS_CLAIM = re.compile("[但而]|[毒食吃用]$")
 
 
@@ -81,7 +88,7 @@ class Sharer:
             turns = [_Piece(first, first, members) for first, _, members in groups] + [
                 _Piece(found.start(), found.start(), self._referent(found.lastgroup))
                 for found in _PRONOUN.finditer(self._text, start, end)
-                if not _AS_OBJECT.match(self._text, found.start())
+                if self._is_turn(start, found)
             ]
             turns = [turn for turn in turns if not _covers(objects, turn.start)]
             is_sure = is_sure or bool(turns)
@@ -91,7 +98,17 @@ class Sharer:
             if not owners:
                 # `同属有些种有毒` speaks for its own clause, and perhaps for the next.
                 owners, is_sure = [topic], False
+            elif (
+                objects and max(objects, key=_place).end == end - 1 and COMPARISON.search(clause[0])
+            ):
+                is_sure = False  # `常被误认为鸡枞，一种著名的食用菌` goes on about 鸡枞.
         return named, owners
+
+    def _is_turn(self, clause: int, pronoun: re.Match[str]) -> bool:
+        """`是本属的剧毒种` is still said of the subject, and so is `与后者相似`."""
+        if pronoun["others"] and _PREDICATED.search(self._text, clause, pronoun.start()):
+            return False
+        return not _AS_OBJECT.match(self._text, pronoun.start())
 
     def _assign(
         self, clause: Stretch, owners: list[Species], turns: list[_Piece], objects: list[_Piece]
@@ -146,7 +163,7 @@ class Sharer:
             reached, last = verb.end(), after.start() if after else end
             inside = [group for group in groups if reached <= group.start < last]
             for group in inside:
-                objects.append(_Piece(reached, self._past_brackets(group.end, end), group.members))
+                objects.append(_Piece(reached, self._past_gloss(group.end, end), group.members))
                 reached = objects[-1].end
             goes_on = (
                 ("那", "一样") if text[verb.start() - 1] == "不" else ("等", "这", "之类", "一类")
@@ -160,7 +177,7 @@ class Sharer:
             if not _covers(objects, first) and not self._is_subject(start, first, last, end):
                 attribute = _ATTRIBUTE.search(text, max(start, first - 12), first)
                 first = attribute.start() if attribute else first
-                objects.append(_Piece(first, self._past_brackets(last, end), members))
+                objects.append(_Piece(first, self._past_gloss(last, end), members))
         return objects
 
     def _is_subject(self, start: int, first: int, last: int, end: int) -> bool:
@@ -169,15 +186,15 @@ class Sharer:
         attribute = _ATTRIBUTE.search(lead)
         if attribute and lead[: attribute.start()].strip("但而"):
             return False
-        last = self._past_brackets(last, end)
+        last = self._past_gloss(last, end)
         if CUE.search(text, last, end) or _PREDICATE.match(text, last):
             return True
-        return bool(_BEFORE_SUBJECT.match(lead) or re.search("(?:[:】\t]|种[有是为])$", lead))
+        return bool(_BEFORE_SUBJECT.match(lead) or _BEFORE_LIST.search(lead))
 
-    def _past_brackets(self, place: int, limit: int) -> int:
-        """Brackets after a name are about it, and so is the rest of those around its Latin name."""
-        if brackets := _BRACKETS.match(self._text, place, limit):
-            return brackets.end()
+    def _past_gloss(self, place: int, limit: int) -> int:
+        """Brackets or a dash after a name gloss it, as does the rest of those around it."""
+        if gloss := _GLOSS.match(self._text, place, limit):
+            return gloss.end()
         rest, closing, _ = self._text[place : min(limit, place + 80)].partition(")")
         return place + len(rest) + 1 if closing and "(" not in rest else place
 

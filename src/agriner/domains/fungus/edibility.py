@@ -1,6 +1,5 @@
 """A species' edibility: its statements weighed together, and checked against the poison list."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from operator import itemgetter
@@ -9,30 +8,21 @@ from typing import Any
 from agriner.domains.evidence import Value, plain
 from agriner.domains.fungus.answers import Answer, find_answers, from_columns
 from agriner.domains.fungus.mentions import Mention
-from agriner.domains.fungus.names import ENDING, HAN, is_general
 from agriner.domains.fungus.passage import Passage
-from agriner.domains.fungus.plainness import find_alarm, find_reservation
 from agriner.domains.fungus.poisonous import PoisonList, Poisonous
+from agriner.domains.fungus.prose import clauses, read_prose
+from agriner.domains.fungus.reservations import find_alarm
 from agriner.domains.fungus.species import Species, Stretch
 from agriner.domains.fungus.statements import (
-    CUE,
+    ALLOWING,
     MEDICINAL_CUE,
     Claim,
+    if_unsure,
     is_medicinal,
     read_claim,
 )
 
 Statement = tuple[Claim, Value]
-
-_LONGEST_CLAUSE = 120
-_CLAUSE_END = re.compile(rf"[,;。!\n\t]|(?<=\?)|(?<=[{HAN}])\.|(?=但|然而|不过|却)")
-_CLAUSE_START = re.compile(rf"(?s).*(?:[,;。!?\n\t]|[{HAN}]\.|(?=但|然而|不过|却))")
-_LEADS_ON = re.compile(
-    r"(?:^|(?<=[,;。\n]))(?:[^,;。\n\t]{1,16}(?:[后时]|的话),|(?:即[使便]|[无不]论|如果|若|只有|过去|以前|曾经?|据说)[^,;。\n\t]{0,16},)\Z"
-)
-_UNNAMED_SUBJECT = re.compile(rf"[但而]?([{HAN}]{{1,9}}?{ENDING})[则也却都均]?(?:[可能是为]|无毒)")
-_ALLOWING = {Claim.EDIBLE, Claim.EDIBLE_IF, Claim.EDIBLE_TREATED}
-_PERMISSIVE = {*_ALLOWING, Claim.VAGUE, Claim.HARMLESS}
 
 
 class Judge:
@@ -49,12 +39,12 @@ class Judge:
         statements = [found for part in species.stretches for found in self._statements(part)]
         if with_columns:
             statements += from_columns(self._passage.doc)
-        if species.section and not statements:
-            statements = self._from_section(species.section)
-        if weigh({claim for claim, _ in statements}) == "edible":
+        if species.section:
+            statements += self._from_section(species.section)
+        if _weigh({claim for claim, _ in statements}) == "edible":
             alarms = (find_alarm(self._text, start, end) for start, end, _ in species.stretches)
             statements += [(Claim.CAUTION, self._passage.value(*at)) for at in alarms if at]
-        stated = status = weigh({claim for claim, _ in statements})
+        stated = status = _weigh({claim for claim, _ in statements})
         listed, warnings = None, []
         for name in species.names():
             if entry := self._listed.check(name["text"]):
@@ -76,49 +66,28 @@ class Judge:
 
     def medicinal(self, species: Species) -> Value | None:
         for stretch in species.stretches:
-            for start, end in self._clauses(stretch, MEDICINAL_CUE):
+            for start, end in clauses(self._text, stretch, MEDICINAL_CUE):
                 if stretch.is_sure and is_medicinal(self._text[start:end]):
                     return self._passage.value(start, end)
         return None
 
-    def _clauses(self, stretch: Stretch, cue: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-        text, place = self._text, stretch.start
-        while found := cue.search(text, place, stretch.end):
-            floor = max(place, found.start() - _LONGEST_CLAUSE)
-            before = _CLAUSE_START.match(text, floor, found.start())
-            ceiling = min(stretch.end, found.end() + _LONGEST_CLAUSE)
-            after = _CLAUSE_END.search(text, found.end(), ceiling)
-            place = after.start() if after else ceiling
-            yield before.end() if before else floor, place
-
     def _statements(self, stretch: Stretch) -> Iterator[Statement]:
-        text, answers = self._text, self._answers
+        answers = self._answers
         first, last = (bisect_left(answers, place, key=itemgetter(0)) for place in stretch[:2])
         for start, end, answer, heading in answers[first:last]:
-            if answer and (stretch.is_sure or answer not in _PERMISSIVE):
-                yield (
-                    answer,
-                    self._passage.value(start, end) | ({"heading": heading} if heading else {}),
-                )
-        for start, end in self._clauses(stretch, CUE):
-            if lead := _LEADS_ON.search(text, max(stretch.start, start - 24), start):
-                start = lead.start()
-            clause = text[start:end].replace(",", "")
-            claim = read_claim(clause)
-            if claim in _PERMISSIVE and (not stretch.is_sure or _has_other_subject(clause)):
-                continue
-            if claim:
-                yield claim, self._passage.value(start, end)
-            if claim is Claim.EDIBLE and (
-                but := find_reservation(text, (start, end), stretch[:2], read_claim)
-            ):
-                yield Claim.CAUTION, self._passage.value(*but)
+            if claim := answer if stretch.is_sure else if_unsure(answer):
+                value = self._passage.value(start, end)
+                yield claim, value | {"heading": heading} if heading else value
+        for claim, place in read_prose(self._text, stretch):
+            yield claim, self._passage.value(*place)
 
     def _from_section(self, title: Stretch) -> list[Statement]:
+        """A group's title can forbid or limit eating, but not allow it."""
         words = self._text[title.start : title.end].strip()
-        if "毒" not in words or "食用" in words or "无毒" in words:
-            return []
-        return [(Claim.POISONOUS, self._passage.value(title.start, title.start + len(words)))]
+        is_mixed = "毒" in words and any(word in words for word in ("食用", "可食", "食药", "无毒"))
+        claim = None if is_mixed else if_unsure(read_claim(words))
+        value = self._passage.value(title.start, title.start + len(words))
+        return [(claim, value)] if claim else []
 
 
 def _warning(entry: Poisonous, stated: str, alias: Value | None) -> str:
@@ -138,15 +107,9 @@ def _blanked(text: str, stretches: Sequence[Mention | Answer]) -> str:
     return "".join([*pieces, text[place:]])
 
 
-def _has_other_subject(clause: str) -> bool:
-    """A name that the model missed still shows by its ending."""
-    subject = _UNNAMED_SUBJECT.match(clause)
-    return subject is not None and not is_general(subject[1].rpartition("的")[2])
-
-
-def weigh(claims: set[Claim]) -> str:
+def _weigh(claims: set[Claim]) -> str:
     """Return the status that the claims give together. The graver one wins."""
-    is_allowed = not claims.isdisjoint(_ALLOWING)
+    is_allowed = not claims.isdisjoint(ALLOWING)
     is_refused = Claim.INEDIBLE in claims
     if Claim.DEADLY in claims:
         return "poisonous"

@@ -13,20 +13,24 @@ from agriner.text.fold import code_points
 NAME_LABELS = frozenset({"NAME", "ALIAS", "LATIN"})
 NAME_FIELD = "(?:中文学?名称?|(?:物种|菌种|蘑菇|药材)?名称|[种菌品正]名|物种|species|name)"
 
+SECTION_WORD = (
+    "特[征性点]|形态|性状|描述|[简概][介述]|外观|结构|分布|习性|生[态境]|用途|价值|[食毒药]|栽培|[技方]|[鉴识]别"
+    "|[结讨]论|文献|备注|的"
+)
+"""A title with one of these heads a part of a description, and is no name."""
+
 _WORD = rf"(?:(?![与和或及是为的在于似像比把将对从由如很也都不])[{HAN}])"
 _BINOMIAL = r"[a-z]{3,}+ [a-z-]{2,}(?:a|us|um|[ie]s|i|ae|e|ns|x|or|er|on|ps)\b"
 _LINE = rf"\n(?:{ITEM_NUMBER}[ \t]?)?【?"
 _LAID_OUT = re.compile(
     rf"\n【?{NAME_FIELD}(?:[】:]+({_WORD}{{2,12}}+)|\t({_WORD}{{1,11}}{ENDING}))"
-    rf"|{_LINE}(?:({_WORD}{{1,11}}?{ENDING})(?=[\n\t(\[:】a-z])"
+    rf"|{_LINE}(?:({_WORD}{{1,11}}?{ENDING})(?=[\n\t(\[:】a-z]|,(?:菌盖|子实体|又名|别名|学名))"
     rf"|({_WORD}{{2,9}}+)(?=\(?(?:学名:)?{_BINOMIAL}))"
 )
 _NUMBERED_TITLE = re.compile(
     rf"^(\(?)(\d{{1,4}})([.、)]?)([{HAN}]{{2,9}})(?=[\n(a-z])", re.MULTILINE
 )
-_SECTION_WORD = re.compile(
-    "特[征性点]|形态|分布|习性|生[态境]|用途|价值|[食毒药]|栽培|[技方]|鉴别|[结讨]论|文献|的"
-)
+_RUNS_INTO_PART = re.compile(r"\n(?:菌[盖柄肉褶管]|子实体|子囊|担子果)")
 _LIKELY = re.compile(
     rf"{_LINE}({_WORD}{{1,11}}?{ENDING})(?=[是为]|,?(?:又|别名|俗|学名|子实体|菌盖|可食|有剧?毒))"
     rf"|[与和似的]({_WORD}{{1,9}}?{ENDING})(?=[很极颇较]?(?:十分|非常)?(?:[相近类][似像]|相?混|区[别分]))"
@@ -67,7 +71,7 @@ def between(mentions: list[Mention], start: int, end: int) -> list[Mention]:
 def find_mentions(passage: Passage, listed: Lexicon) -> list[Mention]:
     text = passage.text
     names = {
-        _past_number(text, start, end): (end, label)
+        _past_number(text, start, end): (_own_end(text, start, end), label)
         for start, end, label, _, _ in passage.spans
         if label in NAME_LABELS and end - start <= LONGEST_NAME and not is_general(text[start:end])
     }
@@ -103,6 +107,12 @@ def _past_number(text: str, start: int, end: int) -> int:
     return number.end() if number else start
 
 
+def _own_end(text: str, start: int, end: int) -> int:
+    """The model reads across line breaks, and may give a title the 菌 of the 菌盖 below it."""
+    below = _RUNS_INTO_PART.search(text, start, end + 2)
+    return min(below.start(), end) if below else end
+
+
 def _found(pattern: re.Pattern[str], text: str) -> Iterator[tuple[int, int]]:
     for found in pattern.finditer(f"\n{text}\n"):
         start, end = found.span(found.lastindex or 0)
@@ -115,7 +125,7 @@ def _numbered_on(text: str) -> Iterator[tuple[int, int]]:
     due: dict[str, int] = {}
     for title in _NUMBERED_TITLE.finditer(text) if "\n" in text else ():
         before, number, after, words = title.groups()
-        is_next = due.pop(before + after, 0) == int(number) and not _SECTION_WORD.search(words)
+        is_next = due.pop(before + after, 0) == int(number) and not re.search(SECTION_WORD, words)
         if is_next:
             yield title.span(4)
         if is_next or looks_like_name(words):

@@ -82,7 +82,9 @@ def alerts(record: Record) -> Iterator[list[Alert]]:
     edibility = record["edibility"]
     found = []
     if edibility["status"] != "edible" or edibility["warnings"]:
-        notes = edibility["warnings"] or [f"原文：{plain(s)}" for s in edibility["statements"]]
+        is_explained = edibility["listed"] or edibility["status"] == "edible"
+        quoted = [] if is_explained else [f"原文：{plain(s)}" for s in edibility["statements"]]
+        notes = [*quoted, *edibility["warnings"]]
         subject = plain(record["name"] or record["latin"])
         found.append(_VERDICTS[edibility["status"]]._replace(subject=subject, notes=notes))
     yield found

@@ -29,6 +29,8 @@ class Claim(Enum):
         return self.value[0]
 
 
+ALLOWING = frozenset({Claim.EDIBLE, Claim.EDIBLE_IF, Claim.EDIBLE_TREATED})
+
 CUE = re.compile(
     "毒|食|吃|致[命死幻]|死亡|丧命|入口|熟(?<=[煮炒烧做蒸]熟)|透(?<=[煮炒]透)|焯|加热|浸泡|漂洗"
     "|腹[泻痛]|呕吐|吐泻|过敏|幻[觉视]|不适|衰竭|溶血|横纹肌|肝[脏肾]?损|服用|饮酒|喝酒|慎"
@@ -43,7 +45,13 @@ _HEADING = re.compile(
     rf"[^\u4e00-\u9fff]*(?:{_TOPIC}(?:[:】]+|$)|[^:】]*(?:是否|能否|可否)[^:】]*[:】]+)"
 )
 
-_OTHER_SENSE = re.compile(
+CURE = (
+    "(?:(?<![救医诊不防])治(?!疗?[后不无])|[可能]解"
+    "|用于(?![泡炖煮炒烹做食])|功效|[预可能]防|缓解|改善)"
+)
+"""What follows one of these is an ailment that the species treats."""
+
+OTHER_SENSE = re.compile(
     "[解消排祛拔败病疮肿热梅痈丹湿火酒蛇疔]毒(?![素菌])|细胞毒|毒蛇|毒虫|[消积宿饮粮厌节素副主]食|食[欲道管积品疗谱物堂盐醋指]"
     "|(?:采食|食用)的?(?:依据|指[南导]|参考)"
     "|食用[油碱]|可食(?:部|率)|不[仅但错少论过同]|无[论疑]|非常|[特区分个识鉴辨类级]别|别[名称]|[前后两二]者"
@@ -63,7 +71,8 @@ _NOT_HARMLESS = re.compile(
     "(?:非|不是|不等于|不代表|不意味着?|未必|不一定)(?:完全|绝对|就)?(?:无|没有?)毒"
 )
 _STILL_POISON = re.compile("(?:不能|无法|难以|不可)(?:完全)?(?:去|除|解|破坏|消除|去除)")
-_TREATS = re.compile("[治解抗防]|用于|功效")
+_TREATS = re.compile(f"{CURE}|抗")
+_NEVER_CURED = re.compile("[有剧极微小大]毒|误食|毒性|致[命死幻]|死亡|丧命|[会易]中毒|引起|导致")
 _UNSURE = re.compile(
     "是否|能否|可否|有无|有没有|能不能|可不可|不[明详]|未[知明]|不(?:清楚|确定|知)|有待|待[考查定]|争议|存疑|[吗?]$"
     "|(?:未|尚无|没有|缺乏).{0,6}(?:证实|记载|记录|报道|资料|研究)"
@@ -82,18 +91,18 @@ _OF_ANOTHER = re.compile("[食吃]用?的(?!.{0,6}(?:蘑菇|真菌|菌类?|蕈�
 _MISTAKEN = re.compile("误[认以当作为]|以为|看似|看起来|貌似|当[作成做]|冒充|意为|声称|谎称")
 _NOT_ABOUT_PEOPLE = re.compile(f"(?:{ANIMAL}|寄主|果实|种子)[也都均]?[可能不喜爱]")
 _HEARSAY = re.compile(
-    "传言|相传|民间|认为|曾|过去|以前|以往|旧时|一度|早期|据说|传说|据称|可能|或许|也许|有人|有的|有些|或可|疑"
+    "旧[称载]|传言|相传|民间|认为|曾|过去|以前|以往|旧时|一度|早期|据说|传说|据称|可能|或许|也许|有人|有的|有些|或可|疑"
 )
 _TREATED = re.compile("熟|加工|处理|[煮焯漂浸泡腌]|加热|烹|去[除掉皮毒]|除去|剥|晒干")
 _LIMITED = re.compile(
     "幼|嫩|老[后时熟的]|成熟|开伞|新鲜|[时后才者]|方[可能]|[须需仅]|少量|适量|条件|勉强|慎|如果|若|只"
 )
 _ONLY_IF = re.compile(
-    "生[食吃的品时]|鲜[食品时]|[未没不半][炒煮烧做]?[熟透]|不当|酒|过[量多]|多[食吃]|大量食|吃多|变质|过久|老[后时熟]"
+    "(?<!野)生[食吃的品时]|鲜[食品时]|[未没不半][炒煮烧做]?[熟透]|不当|酒|过[量多]|多[食吃]|大量食|吃多|变质|过久|老[后时熟]"
     "|开伞|成熟后|有些?人|部分人|个别|少数人|者[不忌慎禁勿]|孕妇|儿童|体质"
 )
 _REGARDLESS = re.compile("即[使便]|[无不]论|任何|仍|依然|[也都均][不有会]|生熟|熟食")
-_RAW = re.compile("生[食吃]")
+_RAW = re.compile("(?<!野)生[食吃]")
 _MUST = re.compile(
     "(?:[须需要应宜]|务必|建议|最好).{0,8}(?:[熟透焯]|加热|浸泡|漂洗)|[不勿忌].{0,4}[饮喝]酒|^但.*(?:慎重|谨慎)"
 )
@@ -113,7 +122,7 @@ def read_claim(clause: str) -> Claim | None:
         return Claim.DEADLY if _DEADLY.search(clause) else Claim.POISONOUS
     always = bool(_REGARDLESS.search(clause))
     only_if = not always and bool(_ONLY_IF.search(clause.replace("后者", "").replace("前者", "")))
-    words, harmless = _NO_POISON.subn("", _OTHER_SENSE.sub("_", clause))
+    words, harmless = _NO_POISON.subn("", OTHER_SENSE.sub("_", clause))
     if _UNSURE.search(words) and ("毒" in clause or _EAT.search(words)):
         return _unsure(words)
     if (poison := _POISON.search(words)) and not _is_cure(words, poison):
@@ -124,9 +133,19 @@ def read_claim(clause: str) -> Claim | None:
         return claim
     if _MUST.search(words) or (_HARM.search(words) and not _TREATS.search(words)):
         return Claim.CAUTION
-    if harmless and not _MISTAKEN.search(words):
-        return Claim.CAUTION if _TREATED.search(words) else Claim.HARMLESS
-    return None
+    if not harmless or _MISTAKEN.search(words):
+        return None
+    # The negation that is left belongs to something else: `不能保证无毒`.
+    if _NEGATION.search(words.partition("也")[0].partition("、")[0]) or _HEARSAY.search(words):
+        return Claim.DOUBT
+    return Claim.CAUTION if _TREATED.search(words) else Claim.HARMLESS
+
+
+def if_unsure(claim: Claim | None) -> Claim | None:
+    """Return what still counts of a claim that may be about another species: all but its leave."""
+    if claim in (Claim.EDIBLE_IF, Claim.EDIBLE_TREATED):
+        return Claim.CAUTION
+    return None if claim in (Claim.EDIBLE, Claim.VAGUE, Claim.HARMLESS) else claim
 
 
 def _unsure(words: str) -> Claim:
@@ -136,9 +155,7 @@ def _unsure(words: str) -> Claim:
 
 
 def _is_cure(words: str, poison: re.Match[str]) -> bool:
-    return not re.search("[有剧极]毒|误食", words) and bool(
-        re.search("[主可能]?治|可解|能解|用于|功效", words[: poison.end()])
-    )
+    return bool(re.search(CURE, words[: poison.end()])) and not _NEVER_CURED.search(words)
 
 
 def _eating(words: str, only_if: bool) -> Claim | None:
@@ -152,12 +169,12 @@ def _eating(words: str, only_if: bool) -> Claim | None:
         return Claim.EDIBLE_IF if _RAW.search(words) else Claim.INEDIBLE_IF
     if negation or _DENIED_AFTER.search(words):
         return Claim.INEDIBLE
+    if is_plain(words):
+        return Claim.EDIBLE
     if _MISTAKEN.search(words) or _OF_ANOTHER.search(words) or not _EDIBLE.search(words):
         return None
     if _HEARSAY.search(words):
         return Claim.EDIBLE_IF
-    if is_plain(words):
-        return Claim.EDIBLE
     if words.startswith(("也可", "还可", "亦可", "又可")) or RECIPES.fullmatch(words):
         return Claim.VAGUE  # One more way to eat it sets no condition.
     if _TREATED.search(words.replace("成熟", "").replace("煮食", "")):
@@ -168,7 +185,7 @@ def _eating(words: str, only_if: bool) -> Claim | None:
 @lru_cache(maxsize=4096)
 def is_medicinal(clause: str) -> bool:
     """Whether a folded clause says that the species is used as a medicine."""
-    words = _OTHER_SENSE.sub("_", clause)
+    words = OTHER_SENSE.sub("_", clause)
     found = _MEDICINAL.search(words) or re.search("主治|(?:具有?|有).*功效|之功效", words)
     return found is not None and not (
         _NEGATION.search(words, 0, found.start())

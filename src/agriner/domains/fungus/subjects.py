@@ -5,15 +5,25 @@ begins with another name. A comparison does not.
 """
 
 import re
+import sys
 from bisect import bisect_left
 
 from agriner.domains.fungus.cast import Cast
-from agriner.domains.fungus.comparisons import COMPARISON, REFERS_BACK, THIS_SPECIES, TURN, Sharer
-from agriner.domains.fungus.mentions import NAME_FIELD, Mention, between
+from agriner.domains.fungus.comparisons import (
+    COMPARISON,
+    OTHERS,
+    REFERS_BACK,
+    THIS_SPECIES,
+    TURN,
+    Sharer,
+)
+from agriner.domains.fungus.mentions import NAME_FIELD, SECTION_WORD, Mention, between
 from agriner.domains.fungus.names import HAN
 from agriner.domains.fungus.passage import FIELD_LABEL, ITEM_NUMBER, Passage
 from agriner.domains.fungus.species import Species, Stretch
 
+_NEXT_TOPIC = sys.maxsize
+"""As the end of a doubt: only a name that is recognised lifts it."""
 _LONGEST_SENTENCE = 1000
 _SENTENCE = re.compile(
     rf"(?s).[^。!?\n.]{{0,{_LONGEST_SENTENCE}}}+"
@@ -32,14 +42,24 @@ _NEW_PARAGRAPH = re.compile(rf"(?<=[。!?.]\n)|(?<=\n){FIELD_LABEL}")
 """Any other line break may be a wrap in the middle of a sentence."""
 _GROUP_TITLE = re.compile(
     rf"(?P<number>{ITEM_NUMBER})?[{HAN}、 ]{{0,16}}"
-    r"(?:[食药]用真?菌|毒蘑?[菌菇蕈]|有毒真菌|[种菌]类|[科属目]|名录|图鉴)[类:]?\n"
+    r"(?:[食药]用真?菌|毒蘑?[菌菇蕈]|有毒真菌|[种菌]类|[科属目]|名录|图鉴|[毒食吃用]的(?:蘑菇|真菌))[类:]?\n"
+    r"|(?P<lead_in>(?:以下|下列|下面)(?=[^。\n]*[毒食吃])[^。\n]{0,12}[种菌菇][^。\n]{0,24}[:。]\n)"
 )
+_CHAPTER = re.compile(r"第[\d一二三四五六七八九十]+([章节])")
 _SUMMARY = re.compile(
-    r"(?:注意?:)?(?:以上|上述)这?(?P<count>[^种,;。]{1,2})?种[^,;。]{0,10}[均都皆]"
+    r"(?:[注按]意?:|备注:|说明:)?(?:(?:以上|上述|前述)这?|这(?=[两二三四几些])|本[章节文书]所[列述载]的?)"
+    r"(?:(?P<count>[两二三四五六七八九2-9])种|[各几\d]+种|种类|些(?:种|蘑?[菌菇])|蘑菇|真菌|菌类|[^种,;。]{0,2}种[^,;。]{0,10}[均都皆])"
 )
 _COUNTS = {"两": 2} | {
     word: count for row in ("二三四五六七八九", "23456789") for count, word in enumerate(row, 2)
 }
+_WHOLE = "菌盖|子实体|担子果|子囊果"
+_NO_NAME = re.compile(f"{SECTION_WORD}|{_WHOLE}|菌[柄肉褶管]|[时后季色形状]$|[生产]于")
+_DESCRIPTION = re.compile(_WHOLE)
+_UNKNOWN_ENTRY = re.compile(
+    rf"(?:{ITEM_NUMBER}[.、 ]*)?【?([{HAN}]{{2,9}})(?:\([^()\n]*\)|[ -~]*)"
+    rf"[\n:,】](?:形态(?:特征)?:)?(?:{_WHOLE})"
+)
 _IN_BRACKETS = re.compile(r"\([^()]*\)")
 
 
@@ -66,6 +86,12 @@ class _Reader:
         for sentence in _SENTENCE.finditer(text):
             start, end = sentence.span()
             begins_line = not start or text[start - 1] == "\n"
+            if begins_line and self._ends_section(start, end):
+                self._section = None
+            if begins_line and self._is_unknown_entry(start):
+                self._doubt_until = _NEXT_TOPIC
+            elif THIS_SPECIES.match(text, start) and self._doubt_until < _NEXT_TOPIC:
+                self._doubt_until = 0
             if begins_line and self._is_group_title(start, end):
                 self._section = Stretch(start, end)
                 self._turn_to(self._cast.new())
@@ -85,13 +111,31 @@ class _Reader:
             species.add_stretch(*sentence)
         self._summed = len(self._cast.species)
 
+    def _ends_section(self, start: int, end: int) -> bool:
+        """`第三章` ends the group of `第二章 毒蘑菇`, whatever its own title is."""
+        if not self._section or between(self._mentions, start, end):
+            return False
+        marks = [_CHAPTER.match(self._text, at) for at in (self._section.start, start)]
+        return bool(marks[0] and marks[1] and marks[0][1] == marks[1][1])
+
+    def _is_unknown_entry(self, start: int) -> bool:
+        """Whether a second description begins, under a name that was not recognised as one."""
+        text, stretches = self._text, self._cast.topic.stretches
+        entry = _UNKNOWN_ENTRY.match(text, start) if stretches else None
+        if not entry or between(self._mentions, start, entry.end(1)):
+            return False
+        first = max(stretches[0].start, start - 5 * _LONGEST_SENTENCE)
+        return not _NO_NAME.search(entry[1]) and bool(_DESCRIPTION.search(text, first, start))
+
     def _is_group_title(self, start: int, end: int) -> bool:
         title = _GROUP_TITLE.match(self._text, start, end)
         if not title or between(self._mentions, start, end) or _LOOKALIKE_LABEL.match(title[0]):
             return False
         opening = _OPENING.match(self._text, end)
         return bool(
-            title["number"] or (opening and between(self._mentions, end, opening.end() + 1))
+            title["number"]
+            or title["lead_in"]
+            or (opening and between(self._mentions, end, opening.end() + 1))
         )
 
     def _sentence(self, start: int, end: int, begins_line: bool) -> None:
@@ -120,7 +164,12 @@ class _Reader:
             self._lookalikes = named[-1:] if topic not in named[-1:] and named else owners
         elif topic not in owners and not _NEW_PARAGRAPH.match(text, end):
             is_led_by_name = bool(names) and names[0].start == start
-            self._doubt_until = self._line_end(end) if is_led_by_name else end + 1
+            self._doubt(self._line_end(end) if is_led_by_name else end + 1)
+        elif OTHERS.match(text, start) and not _NEW_PARAGRAPH.match(text, end):
+            self._doubt(self._line_end(end))
+
+    def _doubt(self, until: int) -> None:
+        self._doubt_until = max(self._doubt_until, until)
 
     def _choose_topic(
         self, sentence: Stretch, names: list[Mention], begins_line: bool, compares: bool
