@@ -131,6 +131,11 @@ def test_the_users_own_ban_list_is_used(connect, pesticide, tmp_path):
     assert post(client, "records", TEXT).json()["results"][0]["ban"] == "banned"
 
 
+def test_a_list_that_cannot_be_read_is_refused_before_any_request(fungus, tmp_path):
+    with pytest.raises(UsageError, match="No such file"):
+        ServedModel("fungus", fungus, tmp_path / "missing.csv")
+
+
 def test_models_that_cannot_be_told_apart_are_refused(tmp_path):
     with pytest.raises(UsageError, match="share the name pesticide"):
         Models.load(["pesticide", str(tmp_path / "pesticide")])

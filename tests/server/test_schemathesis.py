@@ -24,7 +24,7 @@ def test_generated_requests_get_no_5xx_and_answers_fit_the_schema(url, tmp_path)
     (tmp_path / "schemathesis.toml").write_text(f'hooks = "hooks"\n{SETTINGS}')
     command = [
         *(sys.executable, "-m", "schemathesis.cli", "run", f"{url}/openapi.json"),
-        *("--seed", "1", "--max-examples", "15", "--phases", "examples,fuzzing"),
+        *("--seed", "1", "--max-examples", "15", "--phases", "fuzzing"),
         *("--checks", "not_a_server_error,response_schema_conformance,status_code_conformance"),
         *("--suppress-health-check", "all", "--generation-database", "none"),
     ]

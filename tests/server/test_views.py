@@ -1,14 +1,17 @@
+import re
+from pathlib import Path
+
 import pytest
 
-from agriner import domains
+from agriner import domains, server
 from agriner.domains.display import DOCUMENT_NAMES
 from agriner.graph.schema import edge_tables, node_tables
 from agriner.server.uploads import worth_sending
-from agriner.server.views import document_view
+from agriner.server.views import document_views
 
 
 def alerts(model, tagger, text):
-    rows = document_view(model, tagger(text))["rows"]
+    rows = document_views(model, [tagger(text)])[0]["rows"]
     return [[(a["level"], a["title"][1], a["subject"]) for a in row["alerts"]] for row in rows]
 
 
@@ -44,10 +47,30 @@ def test_a_species_that_is_not_plainly_edible_has_an_alert(models, fungus, text,
     assert alerts(models["fungus"], fungus, text) == [expected]
 
 
+def test_a_condition_is_still_shown_beside_a_warning(models, fungus):
+    [view] = document_views(models["fungus"], [fungus("幼时可食。")])
+    [alert] = view["rows"][0]["alerts"]
+    assert alert["notes"] == ["原文：幼时可食", "原文未给出种名，未能核对毒菌名录。"]
+
+
+@pytest.mark.parametrize("domain", domains.names())
+def test_each_document_keeps_its_own_rows(models, request, domain):
+    example, *_ = domains.part(domain, "page").EXAMPLES.values()
+    docs = map(request.getfixturevalue(domain), ["", example, "", example])
+    views = document_views(models[domain], docs)
+    assert [bool(view["rows"]) for view in views] == [False, True, False, True]
+
+
+def test_the_servers_code_holds_no_domain_and_no_chinese_text():
+    pattern = re.compile("|".join([*domains.names(), "[\u4e00-\u9fff]"]))
+    sources = Path(server.__file__).parent.rglob("*.py")
+    assert [path.name for path in sources if pattern.search(path.read_text("utf-8"))] == []
+
+
 @pytest.mark.parametrize("domain", domains.names())
 def test_every_example_gives_records(models, request, domain):
     for text in domains.part(domain, "page").EXAMPLES.values():
-        assert document_view(models[domain], request.getfixturevalue(domain)(text))["rows"]
+        assert alerts(models[domain], request.getfixturevalue(domain), text)
 
 
 @pytest.mark.parametrize("domain", domains.names())

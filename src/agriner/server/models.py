@@ -13,8 +13,6 @@ from agriner.domains.evidence import Record
 from agriner.errors import UsageError
 from agriner.server.batching import Batcher
 
-_WARM_UP = "防治水稻稻飞虱，每亩用25%吡蚜酮20克。香菇，菌盖褐色，可食用。"
-
 
 def label_names(labels: Iterable[str], domain: str | None) -> dict[str, tuple[str, str]]:
     """Return each label's Chinese and English name, in the domain's order; else the label."""
@@ -33,9 +31,10 @@ class ServedModel:
         self.run = Batcher(model).run
         self._reference = reference
         # Compiles the kernels and reads the safety list now, not during the first request.
-        doc = model(_WARM_UP)
+        examples = domains.part(self.domain, "page").EXAMPLES.values() if self.domain else [name]
+        docs = [model(text) for text in examples]
         if self.domain or reference:
-            list(self.records([doc]))
+            list(self.records(docs))
 
     def record_domain(self) -> str:
         if self.domain is None:

@@ -27,7 +27,7 @@ class Strict(BaseModel):
 
 class Texts(Strict):
     model: ModelName = None
-    texts: Many[Text] = Field(examples=[["25%吡虫啉可湿性粉剂防治水稻稻飞虱"]])
+    texts: Many[Text]
 
 
 class Files(Strict):

@@ -1,12 +1,13 @@
 """Models and tagged documents, laid out for the web page, which then needs no offsets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from agriner import domains
 from agriner.doc import Doc
 from agriner.documents.writers.highlights import hue, stretches
 from agriner.domains.display import DOCUMENT_NAMES
+from agriner.domains.evidence import Record
 from agriner.graph import Graph
 from agriner.server.models import ServedModel
 
@@ -44,22 +45,34 @@ def graph_view(graph: Graph) -> dict[str, Any]:
     }
 
 
-def document_view(model: ServedModel, doc: Doc) -> dict[str, Any]:
+def document_views(model: ServedModel, tagged: Iterable[Doc]) -> list[dict[str, Any]]:
     """Each stretch is `[text]`, or `[text, label, score, start]` for an entity."""
-    return {
-        "id": doc.id,
-        "stretches": [
-            (text, span.label, span.score, span.start) if span else (text,)
-            for text, span in stretches(doc)
-            if text
-        ],
-        "rows": list(_rows(model, model.domain, doc)) if model.domain else [],
-    }
+    views: list[dict[str, Any]] = []
+
+    def viewed() -> Iterator[Doc]:
+        for doc in tagged:
+            views.append({"id": doc.id, "stretches": _stretches(doc), "rows": []})
+            yield doc
+
+    if model.domain is None:
+        list(viewed())
+        return views
+    # One call for all, as each reads the user's safety list. It links a document at a time.
+    for record in model.records(viewed()):
+        views[-1]["rows"] += _rows(model.domain, record)
+    return views
 
 
-def _rows(model: ServedModel, domain: str, doc: Doc) -> Iterator[dict[str, Any]]:
+def _stretches(doc: Doc) -> list[tuple[Any, ...]]:
+    return [
+        (text, span.label, span.score, span.start) if span else (text,)
+        for text, span in stretches(doc)
+        if text
+    ]
+
+
+def _rows(domain: str, record: Record) -> Iterator[dict[str, Any]]:
     page, sheet = domains.part(domain, "page"), domains.part(domain, "sheet")
-    for record in model.records([doc]):
-        place = {"start": record["start"], "end": record["end"]}
-        for cells, alerts in zip(sheet.rows(record), page.alerts(record), strict=True):
-            yield {"cells": cells, "alerts": [alert._asdict() for alert in alerts], **place}
+    place = {"start": record["start"], "end": record["end"]}
+    for cells, alerts in zip(sheet.rows(record), page.alerts(record), strict=True):
+        yield {"cells": cells, "alerts": [alert._asdict() for alert in alerts], **place}

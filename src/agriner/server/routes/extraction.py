@@ -23,7 +23,7 @@ def router(models: Models, uploads: Uploads) -> APIRouter:
 
     @routes.post("/records", response_model=schemas.Records)
     async def records(body: schemas.Texts) -> Response:
-        """Products and their uses, or species and their traits."""
+        """The records of each text, as the model's domain defines them."""
         model = models[body.model]
         return await model.run(_docs(body), lambda tagged: results(model.records(tagged)))
 

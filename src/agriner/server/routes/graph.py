@@ -13,7 +13,7 @@ Limit = Annotated[int, Query(ge=1, le=200)]
 
 
 class Question(Strict):
-    question: Text = Field(examples=["水稻稻飞虱用什么药"])
+    question: Text
 
 
 class Answer(BaseModel):
@@ -22,7 +22,7 @@ class Answer(BaseModel):
     text: str
     rests_on: str
     evidence: list[dict[str, Any]]
-    warns: bool = Field(description="It tells of a ban, an unusable product or a poison.")
+    warns: bool = Field(description="It tells of a danger, and should stand out.")
 
 
 class Reply(BaseModel):

@@ -18,7 +18,7 @@ from agriner.server import limits, schemas
 from agriner.server.models import Models
 from agriner.server.responses import as_json, results
 from agriner.server.uploads import Uploads, worth_sending
-from agriner.server.views import document_view, graph_view, model_view
+from agriner.server.views import document_views, graph_view, model_view
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
@@ -61,9 +61,7 @@ def router(models: Models, uploads: Uploads, graph: Graph | None) -> APIRouter:
     async def tag(body: Documents) -> Response:
         model = models[body.model]
         docs = limits.within_limits(body.documents)
-        return await model.run(
-            docs, lambda tagged: results(document_view(model, d) for d in tagged)
-        )
+        return await model.run(docs, lambda tagged: results(document_views(model, tagged)))
 
     @routes.post("/workbook/{sheet}")
     async def workbook(sheet: Literal["entities", "records"], body: Documents) -> Response:
