@@ -15,7 +15,8 @@ SUFFIXES = (".jsonl", ".csv", ".xlsx")
 
 def write_records(records: Iterable[Record], domain: str, path: Path | None = None) -> None:
     """Without a path, a terminal gets the sheet's rows to read, and a pipe gets JSON Lines."""
-    if path.suffix.lower() == ".jsonl" if path else not sys.stdout.isatty():
+    is_json = path.suffix.lower() == ".jsonl" if path else not sys.stdout.isatty()
+    if is_json:
         write_json_lines(records, path)
         return
     sheet = domains.part(domain, "sheet")

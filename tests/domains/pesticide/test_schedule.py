@@ -19,6 +19,10 @@ def test_waits_go_to_remedies_in_order_or_not_at_all(uses, closing, waits):
     assert [wait for _, wait in uses(SPRAYS + closing, "wait")] == waits
 
 
+def test_a_spray_so_many_days_later_gives_the_interval(uses):
+    assert {days for _, days in uses(f"{SPRAYS}5～7天后再喷1次。", "interval")} == {"5～7天"}
+
+
 def test_a_closing_limit_is_for_every_crop_of_its_sentence(linked):
     [record] = linked(f"{LABEL}⟦P 水稻⟧安全间隔期7天，⟦P 小麦⟧21天，每季最多使用3次。")
     counts = [use["applications"] for use in record["uses"]]

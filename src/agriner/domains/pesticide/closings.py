@@ -8,7 +8,8 @@ from itertools import groupby
 from agriner.domains.pesticide.passage import Passage
 from agriner.domains.pesticide.products import Product
 from agriner.domains.pesticide.remedies import Remedy
-from agriner.domains.pesticide.schedule import IN_TURN, Fact
+from agriner.domains.pesticide.schedule import Fact
+from agriner.domains.pesticide.turns import IN_TURN
 
 _CHOICE = re.compile(r"(?:可选用?|常用|有效|适用)?的?(?:药剂|农药)[可有选为:]")
 _OPEN_CLAUSE = re.compile(r"[的时者外],")

@@ -5,20 +5,21 @@ from bisect import bisect_right
 from dataclasses import replace
 
 from agriner.doc import Span
-from agriner.domains.pesticide.doses import AREA, dose_in, is_dose
+from agriner.domains.pesticide.doses import dose_in, is_dose
 from agriner.domains.pesticide.passage import Passage, starting_in
+from agriner.domains.pesticide.per import PER
 from agriner.domains.pesticide.products import Product
+from agriner.domains.pesticide.turns import by_subject, doses_in_turn
 
 # The words that may stand between a product and its dose. Any other word may be a product that
 # the model missed, so the dose is then left out.
 _LEAD = (
-    rf"(?:每/?(?:[\d.]*(?:kg|千克|公斤|斤)[干稻麦棉豆]?种[子薯]?|{AREA}|[株棵穴窝孔洞盆袋次]"
-    rf"|[\d.]*(?:[平立]方?米|[m米㎡][23²³?]?))[地田]?|一?{AREA}地?|[干麦稻]?种[子薯]?干?[重质]?量?"
+    rf"(?:{PER}(?:[地田]|[中里]?[加放]入?)?|每次|[干麦稻]?种[子薯]?干?[重质]?量?"
     r"|有效成[分份]计?|纯药|折[纯百合]|商品|制剂|本品|推荐|常用|一般|[加兑对]水|稀释|浓度|[配制调兑对溶]成|配制|药剂|[剂药]量"
     r"|或其复配剂|分别|使用|苗床|用量|喷洒|[可用施撒撤喷灌浇药粉量为按以的均次比各需取约是至成:(]){0,10}"
 )
 _FOLLOWS = re.compile(rf"\)?(?:等[^,;]{{0,8}}[剂药]|等)?,?{_LEAD}")
-_STANDS_ALONE = re.compile(rf"(?:[时,:]|[^,;\d%]{{1,8}}期)?{_LEAD}")
+_STANDS_ALONE = re.compile(rf"(?:[上中]?[的时]?[,:]?|[^,;\d%]{{1,8}}期)?{_LEAD}")
 _PRECEDES = re.compile(
     r"的?(?:(?:石灰)?[倍量等半]{0,3}式(?:倍式)?|液|波美|\([^()\d]{2,12}\)|浓度|左右)?的?"
 )
@@ -52,24 +53,27 @@ def attach_doses(passage: Passage, products: list[Product]) -> list[Product]:
     starts = [product.start for product in products]
     doses = _doses(passage, products)
     repeats = []
-    for number, dose in enumerate(doses):
+    placed = 0
+    for dose in doses:
         index = bisect_right(starts, dose.start)
         last = products[index - 1] if index else None
-        if last and dose.start < last.end:
+        if dose.start < placed or (last and dose.start < last.end):
             continue
         if last and dose.start - last.end > _REACH:
             last = None
         gap = text[last.end : dose.start] if last else ""
+        if last and gap and (listed := doses_in_turn(passage, last.end, dose)):
+            if not last.dose and passage.sentence(dose.start)[0] <= last.start:
+                _pair(passage, _sharing(text, products, index - 1, -1, each=True)[::-1], listed)
+            placed = listed[-1].end
+            continue
         adjoins = last and not last.dose and not gap
         may_lead = not adjoins and index < len(products)
         leads = may_lead and _PRECEDES.fullmatch(text, dose.end, starts[index])
         if last and not last.dose and (adjoins or (not leads and _FOLLOWS.fullmatch(gap))):
-            if "分别" in gap:
-                group = _sharing(text, products, index - 1, -1, each=True)
-                _pair(passage, group[::-1], doses[number : number + len(group) + 1])
-            else:
-                _give(passage, _sharing(text, products, index - 1, -1, each="各" in gap), dose)
-                last.end = dose.end
+            each = "各" in gap or "分别" in gap
+            _give(passage, _sharing(text, products, index - 1, -1, each), dose)
+            last.end = dose.end
         elif last and _ONCE_MIXED.fullmatch(gap):
             _give_to_mixture(passage, products, index - 1, dose)
         elif leads:
@@ -178,12 +182,11 @@ def _give_ahead(passage: Passage, products: list[Product], index: int, dose: Spa
 
 def _pair(passage: Passage, products: list[Product], doses: list[Span]) -> None:
     """`A和B分别用10克和20克`. Unless the counts agree, no dose is given."""
-    end = passage.clause(doses[0].start)[1]
-    doses = [dose for dose in doses if dose.start < end]
-    if len(doses) in {1, len(products)}:
-        for product, dose in zip(products, doses * len(products), strict=False):
+    if len(products) == 1:
+        products[0].turns = by_subject(passage, doses)
+    elif len(products) == len(doses):
+        for product, dose in zip(products, doses, strict=True):
             _give(passage, [product], dose)
-        products[-1].end = doses[-1].end
 
 
 def _give_late(passage: Passage, products: list[Product], index: int, dose: Span) -> list[Product]:
@@ -203,6 +206,7 @@ def _give_late(passage: Passage, products: list[Product], index: int, dose: Span
             return []
         group = _sharing(passage.text, products, index, -1)
         _give(passage, group, dose)
+        last.dose_end = dose.end
         return []
     since = max(last.end, passage.clause(max(0, passage.clause(dose.start)[0] - 2))[0])
     named = passage.within(since, dose.start, "OBJE") + passage.within(since, dose.start, "CROP")

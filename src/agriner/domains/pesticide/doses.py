@@ -7,24 +7,15 @@ from functools import lru_cache
 from agriner.doc import Span
 from agriner.domains.evidence import Value
 from agriner.domains.pesticide.names import resolve
-from agriner.domains.pesticide.passage import Passage, with_figures
+from agriner.domains.pesticide.passage import Passage
+from agriner.domains.pesticide.per import SLASHED, base_named, per_of
 from agriner.text.fold import fold
-from agriner.text.quantities import parse_per, parse_quantity
+from agriner.text.quantities import parse_quantity
 
 _AMOUNTS = {"mg", "g", "kg", "斤", "两", "mL", "L", "片", "粒", "枚", "袋", "包", "支"}
 _CONCENTRATIONS = {"%", "‰", "ppm", "mg/kg", "mg/L", "g/L", "μg/g", "μg/mL", "°Bé", "IU"}
 
-AREA = r"(?:66[67](?:\.7)?(?:m|米|㎡|平方米)[2²?]?|亩|公顷|hm[2²?])"
-_SEED = r"(?P<weight>[\d.]*(?:kg|千克|公斤|斤|g|克))(?P<seed>[干稻麦棉豆]?种[子薯]?)"
-_PER = re.compile(
-    rf"每/?{_SEED}|每/?(?P<each>[\d.]*(?:[亩株棵穴窝孔洞盆袋]|公顷|[平立]方?米|h?[m米㎡][23²³?]?))"
-    rf"|(?P<area>(?<![/\d每]){AREA})(?![产均])|(?P<other>每(?![隔次天日周月年季代\d])|每[\d.]+[^\d.~\-天日d])"
-)
 _SEED_SHARE = re.compile(r"种[子薯]?(?:干?[重质]量?|量)|药种比")
-_SEED_AFTER = re.compile(
-    r"(?:[^。;或%]{0,16}?[,匀后])?可?[干湿]?(?:[拌浸]|处理|包衣)(?P<seed>[\u4e00-\u9fff]{0,2}[种籽][子薯]?)?"
-    r"(?P<weight>[\d.]+(?:kg|千克|公斤|斤))(?(seed)|[\u4e00-\u9fff]{0,2}[种籽])"
-)
 _ACTIVE = re.compile(r"有效成[分份]|有效量|纯药|折纯|折百|a\.?i\b\.?")
 _ACTIVE_AFTER = re.compile(
     r"\((?:[^()\d]{0,6})(?:有效成[分份]|a\.?i\.?)[^()\d]{0,3}\)|的?有效成[分份](?![\d为含])|,?以有效成[分份]计"
@@ -47,12 +38,15 @@ def _is_schedule(words: str) -> bool:
     return bool(_SCHEDULE.search(fold(words).partition("/")[0]))
 
 
-def read_dose(value: Value, before: str = "", after: str = "") -> Value:
+def read_dose(value: Value, before: str = "", after: str = "", bare_unit: str = "") -> Value:
     """Add the figures, `per` and `basis` to a dose.
 
     `before` and `after` are the folded words around it: its sentence, or its column's heading.
+    `bare_unit` is that of a bare figure.
     """
     words = value["text"]
+    if bare_unit and words[-1].isdigit() and parse_quantity(words + bare_unit):
+        words += bare_unit
     marked_active = _ACTIVE.search(words)
     if marked_active:
         words = _ACTIVE.sub("", fold(words)).replace("()", "")
@@ -64,36 +58,21 @@ def read_dose(value: Value, before: str = "", after: str = "") -> Value:
     low, high, unit = (quantity.min, quantity.max, quantity.unit) if quantity else (None,) * 3
     per = None
     if unit and unit in _AMOUNTS:
-        per = _per_after(after) or per_of(before)
+        per = per_of(before, after)
         unit = f"{unit}/{per}" if per else unit
     elif unit in {"%", "‰", None}:
         *_, share = None, *_SEED_SHARE.finditer(before)
         goes_on = share and (len(before) - share.end() < 9 or after.startswith("的"))
         per = "种子重量" if goes_on or "种" in words else None
     elif unit and "/" in unit and unit not in _CONCENTRATIONS:
-        per = unit.partition("/")[2]
+        amount, _, per = unit.partition("/")
+        per = base_named("".join(fold(words).partition("/")[2].split())) or per
+        unit = f"{amount}/{per}"
     basis = None if unit in _CONCENTRATIONS and not per else "product"
     if marked_active or _is_active(before, after):
         basis = "active ingredient"
     value.update(min=low, max=high, unit=unit, per=per, basis=basis, water=None)
     return value
-
-
-def per_of(before: str) -> str | None:
-    """Return what the last `每…` of these words names."""
-    *_, last = None, *_PER.finditer(before)
-    if last is None or last["other"]:
-        return None
-    if last["weight"]:
-        return parse_per(last["weight"] + ("种薯" if "薯" in last["seed"] else "种子"))
-    return parse_per(last["each"] or last["area"])
-
-
-def _per_after(after: str) -> str | None:
-    if after.startswith("/"):
-        return parse_per(after[1:20])
-    seed = _SEED_AFTER.match(after)
-    return parse_per(seed["weight"] + "种子") if seed else None
 
 
 def _is_active(before: str, after: str) -> bool:
@@ -108,13 +87,17 @@ def dose_in(passage: Passage, mention: Span) -> Value:
     text = passage.text
     start, end = mention[:2]
     if mention.text.endswith(("倍液", "倍")):
-        dose = with_figures(passage.cite(mention))
+        dose = passage.cite_quantity(mention)
         dose.update(_DILUTION)
     else:
         opening, closing = passage.sentence(start)
         loses_power = text[end - 1] in "m米" and _POWER.match(text, end)
+        # The model may stop inside `/15升水`.
+        slash = text.find("/", start, end)
+        base = SLASHED.match(text, slash) if slash > 0 else None
+        stop = max(end + bool(loses_power), base.end() if base else 0)
         before, after = text[max(opening, start - 300) : start], text[end : min(closing, end + 80)]
-        dose = read_dose(passage.quote(start, end + bool(loses_power)), before, after)
+        dose = read_dose(passage.quote(start, stop), before, after)
     if start and text[start - 1] in "0123456789lo~-" and _is_cut(passage, start):
         dose.update(min=None, max=None, unit=None)
     return dose

@@ -8,7 +8,7 @@ from agriner.text.fold import fold
 from agriner.text.patterns import any_of
 
 SECTIONS = {
-    "农药登记证号": "登记证号 登记证号码 农药登记证 农药登记号 登记证 登记号 登记证 临时登记证号",
+    "农药登记证号": "登记证号 登记证号码 农药登记证 农药登记号 登记证 登记号 临时登记证号",
     "登记证持有人": "登记证持有人名称 持有人 持证人 登记企业 登记单位",
     "农药名称": "产品名称 通用名称 通用名 中文通用名称 中文通用名 登记名称 药剂名称 品名",
     "商品名称": "商品名 商标 注册商标",
@@ -46,18 +46,22 @@ SECTIONS = {
 """Each section's standard heading, in a label's usual order, with its other headings."""
 
 USE_COLUMNS = {
-    "crop": "作物/场所 作物 场所 作物或场所 作物名称 登记作物 适用作物 作物/范围 使用作物 使用场所 "
-    "禁用作物 禁用范围 限用作物 限用范围",
+    "crop": "作物/场所 作物 场所 作物或场所 作物名称 登记作物 适用作物 作物/范围 使用作物 使用场所",
+    "barred": "禁用作物 禁用范围 限用作物 限用范围 禁止使用范围 敏感作物",
     "target": "防治对象 靶标 病虫害 病虫害名称 病害 虫害 防除对象 作用对象 调节作用 作用 用途",
     "dose": "用药量 制剂用药量 制剂用量 制剂量 用量 剂量 使用剂量 施用量 使用量 稀释倍数 亩用量 "
     "亩用药量 每亩用量 每亩用药量 有效成分用药量 有效成分用量 有效成份用药量 推荐用量",
     "method": "施用方式 施用方法 使用方法 使用方式 施药方法 施药方式 用药方法 用法 方法",
+    "water": "用水量 兑水量 对水量 亩用水量 每亩用水量 亩兑水量 喷液量",
     "timing": "施药时期 使用时期 施药适期 防治适期 施用时期 用药时期",
     "wait": "安全间隔期",
     "applications": "每季最多使用次数 每季最多施药次数 每季最多次数 最多使用次数 施药次数 使用次数",
     "interval": "施药间隔 施药间隔期 用药间隔",
 }
-"""The headings of the use table's columns, by the field of a use that they fill."""
+"""The headings of the use table's columns, by the field of a use that they fill.
+
+`barred` holds the crops on which the product must not be used.
+"""
 
 _SECTION_OF = {word: name for name, words in SECTIONS.items() for word in (name, *words.split())}
 _FIELD_OF = {word: name for name, words in USE_COLUMNS.items() for word in words.split()}
@@ -67,6 +71,10 @@ _HEADING = re.compile(
 )
 _OPENING = re.compile(
     r"(?:^|(?<=[\t\r\n]))[ #]*(?:\(?[\d一二三四五六七八九十]{1,2}[、.)] *)?[【〖\[*■●◆★▶]* *\Z"
+)
+_DOSE_COLUMN = re.compile(
+    r"(?:[每亩株穴桶水升原次\d]|公顷|[公千][斤克]|种子|制剂|商品|推荐|建议|常用|稀释|倍数|有效成[分份]"
+    r"|用药?量|量){1,8}(?:使?用药?量|剂量|倍数)"
 )
 _BRACKETS = re.compile(r"\([^()]*\)|[\s:*]")
 
@@ -89,15 +97,20 @@ def section_named(heading: str) -> str | None:
 @lru_cache(maxsize=1024)
 def use_field_named(heading: str) -> str | None:
     """Return the field of a use that a column holds: `用药量（制剂量/亩）` is `dose`."""
-    return _FIELD_OF.get(_BRACKETS.sub("", fold(heading)))
+    words = _BRACKETS.sub("", fold(heading))
+    return _FIELD_OF.get(words) or ("dose" if _DOSE_COLUMN.fullmatch(words) else None)
 
 
-def cut_sections(text: str, start: int = 0, end: int | None = None) -> list[Section]:
-    """Return the sections of a text in their order. Each runs up to the next heading.
+def cut_sections(text: str) -> list[Section]:
+    return sections_of(fold(text), 0, len(text))
+
+
+def sections_of(text: str, start: int, end: int) -> list[Section]:
+    """Return the sections of a folded text in their order. Each runs up to the next heading.
 
     A body has no blank at either end, and may be empty. A table's header row opens no section.
     """
-    folded = fold(text[start:end])
+    folded = text[start:end]
     headings = []
     for match in _HEADING.finditer(folded):
         word = "".join(folded[match.start() : match.start("close")].split())

@@ -3,42 +3,44 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from agriner.doc import Doc
 from agriner.domains.evidence import Record, Value, quote
 from agriner.domains.pesticide.bans import BanList
-from agriner.domains.pesticide.cautions import (
-    Caution,
-    add_restrictions,
-    caution_at,
-    find_cautions,
-    restrictions_of,
-)
-from agriner.domains.pesticide.context import Subject
+from agriner.domains.pesticide.cautions import Caution, caution_at, find_cautions
+from agriner.domains.pesticide.cues import ANY_CUE
 from agriner.domains.pesticide.headings import Section, section_named, strip
-from agriner.domains.pesticide.label_uses import Use, directions, rows_without_table, uses_in_words
-from agriner.domains.pesticide.names import telling_names
+from agriner.domains.pesticide.label_uses import (
+    directions,
+    finish_record,
+    rows_without_table,
+    uses_in_words,
+)
 from agriner.domains.pesticide.passage import Passage, spans_between
 from agriner.domains.pesticide.products import find_products
 from agriner.domains.pesticide.registration import (
     FIELDS,
+    INGREDIENTS,
     LABELS,
+    NAME,
+    NUMBER,
+    STATEMENTS,
     fill_from_mentions,
-    kind_of,
-    read_ingredients,
+    judged_by,
+    name_product,
     set_field,
-    split_name,
     unread,
 )
 from agriner.domains.pesticide.repair import repair
-from agriner.domains.pesticide.schedule import Fact, choose
-from agriner.domains.pesticide.shapes import mark_product, new_record, new_use
-from agriner.domains.pesticide.tables import Row, Table, ban_line, product_cells, uses_in
-from agriner.text.fold import fold
+from agriner.domains.pesticide.restrictions import add_restrictions, restrictions_of
+from agriner.domains.pesticide.rows import bans_in, uses_in
+from agriner.domains.pesticide.schedule import Fact
+from agriner.domains.pesticide.shapes import new_record
+from agriner.domains.pesticide.tables import Table
 
-_INGREDIENTS = "有效成分及其含量"
-_IDENTITY = {"农药登记证号", "农药名称"}
+_IDENTITY = {NUMBER, NAME}
 _LABEL_ONLY = {
     "使用技术要求",
     "产品性能",
@@ -47,12 +49,11 @@ _LABEL_ONLY = {
     "储存和运输方法",
     "质量保证期",
 }
-_STATEMENTS = {"中毒急救措施": "first_aid", "储存和运输方法": "storage"}
 _VALUE_END = re.compile(r"[\r\n\t。;|]|[ ,]+[^\s,:]{1,12}:|$")
 _OTHER_HEADING = re.compile(r"[^\s:]{1,12}:")
 
 
-def columns_of(doc: Doc) -> dict[str, Value]:
+def _columns_of(doc: Doc) -> dict[str, Value]:
     """Return the row's cells that are a label's sections, by standard heading."""
     return {
         name: {"text": cell.strip(), "column": column}
@@ -64,17 +65,17 @@ def columns_of(doc: Doc) -> dict[str, Value]:
 def is_label(doc: Doc, start: int, end: int, sections: list[Section], tables: list[Table]) -> bool:
     """Tell whether a text is about one product at a time. An article may have a `注意事项` too."""
     names = {section.name for section in sections if section.start < section.end}
-    if (
-        tables
-        or names & _IDENTITY
-        or {_INGREDIENTS, "剂型"} <= names
-        or _STATEMENTS.keys() <= names
-    ):
+    if tables or (names and (names & _IDENTITY or doc.text.find("本品", start, end) >= 0)):
         return True
-    if names and doc.text.find("本品", start, end) >= 0:
+    if names and ({INGREDIENTS, "剂型"} <= names or STATEMENTS.keys() <= names):
         return True
-    has_column = doc.fields and not _IDENTITY.isdisjoint(map(section_named, doc.fields))
-    return bool(has_column and _IDENTITY & columns_of(doc).keys())
+    has_column = doc.fields and _name_a_product(tuple(doc.fields))
+    return bool(has_column and _IDENTITY & _columns_of(doc).keys())
+
+
+@lru_cache(maxsize=64)
+def _name_a_product(columns: tuple[str, ...]) -> bool:
+    return not _IDENTITY.isdisjoint(map(section_named, columns))
 
 
 def is_about_one_product(passage: Passage) -> bool:
@@ -86,24 +87,27 @@ def is_about_one_product(passage: Passage) -> bool:
 
 
 def label_records(
-    doc: Doc, start: int, end: int, sections: list[Section], tables: list[Table], bans: BanList
+    doc: Doc,
+    folded: str,
+    start: int,
+    end: int,
+    sections: list[Section],
+    tables: list[Table],
+    bans: BanList,
 ) -> Iterator[Record]:
     """Yield one record for each product between two offsets."""
     openings = sections or [Section("", table.start, table.start, table.end) for table in tables]
     cuts = [start, *_product_starts(doc, openings), end]
+    starts = [section.heading_start for section in sections]
     for first, last in pairwise(cuts):
         own = [
             section._replace(end=strip(doc.text, section.start, last)[1])
             if section.end > last
             else section
-            for section in sections[
-                bisect_left(sections, first, key=_heading_start) : bisect_left(
-                    sections, last, key=_heading_start
-                )
-            ]
+            for section in sections[bisect_left(starts, first) : bisect_left(starts, last)]
         ]
         own_tables = tables[bisect_left(tables, (first,)) : bisect_left(tables, (last,))]
-        record = _label_record(doc, *strip(doc.text, first, last), own, own_tables, bans)
+        record = _label_record(doc, folded, *strip(doc.text, first, last), own, own_tables, bans)
         if (
             record["name"]
             or record["number"]
@@ -111,49 +115,6 @@ def label_records(
             or record["sections"].keys() & _LABEL_ONLY
         ):
             yield record
-
-
-def listed_records(doc: Doc, table: Table, subject: Subject, bans: BanList) -> Iterator[Record]:
-    """Yield a record for each row of a list of products, or for the rows that share a number."""
-    groups: list[list[Row]] = []
-    for row in table.rows:
-        identity = [row[key].value["text"] for key in ("农药登记证号", "农药名称") if key in row]
-        above = groups[-1][0].get("农药登记证号") if groups else None
-        if groups and (not any(identity) or (above and above.value["text"] == identity[0])):
-            groups[-1].append(row)
-        elif any(identity):
-            groups.append([row])
-    for rows in groups:
-        start = min(
-            cell.value["start"] for key, cell in rows[0].items() if key not in {"crop", "target"}
-        )
-        end = max(cell.value["end"] for cell in rows[-1].values())
-        record = new_record(
-            doc, start, end, "registration" if "农药登记证号" in rows[0] else "prose"
-        )
-        for field, value in product_cells(rows[0]):
-            set_field(record, field, value)
-        _name_product(record, rows[0][_INGREDIENTS].value if _INGREDIENTS in rows[0] else None)
-        uses = [
-            (
-                crop or next(iter(subject.crops), None),
-                target or next(iter(subject.targets), None),
-                dose,
-                details,
-            )
-            for row in rows
-            for crop, target, dose, details in uses_in(row)
-        ]
-        is_bare = uses and not any(target or dose for _, target, dose, _ in uses)
-        if is_bare and (line := ban_line(doc, table, start, end)):
-            record["restrictions"] = [{"crop": crop, "statement": line} for crop, *_ in uses]
-            uses = []
-        _finish(record, uses, [], bans)
-        yield record
-
-
-def _heading_start(section: Section) -> int:
-    return section.heading_start
 
 
 def _product_starts(doc: Doc, sections: list[Section]) -> Iterator[int]:
@@ -165,7 +126,7 @@ def _product_starts(doc: Doc, sections: list[Section]) -> Iterator[int]:
         opener = next(iter(seen), None)
         if before and section.name in seen and section.name in {*_IDENTITY, opener}:
             is_echo = seen[section.name] != heading and (
-                section.name != "农药登记证号" or body in seen[section.name]
+                section.name != NUMBER or body in seen[section.name]
             )
             if not is_echo:
                 yield _title_start(doc, before.start, section.heading_start)
@@ -187,7 +148,13 @@ def _title_start(doc: Doc, floor: int, at: int) -> int:
 
 
 def _label_record(
-    doc: Doc, start: int, end: int, sections: list[Section], tables: list[Table], bans: BanList
+    doc: Doc,
+    folded: str,
+    start: int,
+    end: int,
+    sections: list[Section],
+    tables: list[Table],
+    bans: BanList,
 ) -> Record:
     record = new_record(doc, start, end, "label")
     bodies: dict[str, Section] = {}
@@ -195,10 +162,10 @@ def _label_record(
         if section.name not in bodies or bodies[section.name].start == bodies[section.name].end:
             bodies[section.name] = section
     record["sections"] = {name: quote(doc, body.start, body.end) for name, body in bodies.items()}
-    columns = {name: cell for name, cell in columns_of(doc).items() if name not in bodies}
+    columns = {name: cell for name, cell in _columns_of(doc).items() if name not in bodies}
     for heading, field in FIELDS.items():
         value = (
-            _first_words(doc, bodies[heading], LABELS.get(field))
+            _first_words(doc, folded, bodies[heading], LABELS.get(field))
             if heading in bodies
             else columns.get(heading)
         )
@@ -211,51 +178,44 @@ def _label_record(
             record[field] = unread(doc, value["start"])
         elif value:
             set_field(record, field, value)
-    _name_product(record, record["sections"].get(_INGREDIENTS) or columns.get(_INGREDIENTS))
-    rows = [row for table in tables for row in table.rows] or rows_without_table(doc, start, end)
+    name_product(record, record["sections"].get(INGREDIENTS) or columns.get(INGREDIENTS))
+    rows = [row for table in tables for row in table.rows]
+    record["restrictions"] = [ban for row in rows for ban in bans_in(row)]
+    rows = rows or rows_without_table(quote(doc, start, end), folded[start:end])
     uses = [use for row in rows for use in uses_in(row)]
     facts: list[Fact] = []
     is_list_row = bodies.keys() <= FIELDS.keys() and not uses and "。" not in doc.text[start:end]
-    if not is_list_row or not record["name"]:
-        passage = Passage(doc, start, end)
+    if not is_list_row or not record["name"] or ANY_CUE.search(folded, start, end):
+        passage = Passage(doc, folded, start, end)
         repair(passage, bans)
         cautions = find_cautions(passage)
         _read_sentences(record, passage, sections, cautions)
-        if not any(dose for _, _, dose, _ in uses):
-            uses = list(uses_in_words(passage, cautions, _judged_by(record))) or uses
+        if not any("dose" in row.filled() for row in rows):
+            uses = list(uses_in_words(passage, cautions, judged_by(record))) or uses
         facts = directions(passage, sections, uses, [table[:2] for table in tables])
     has_label_parts = bodies.keys() & _LABEL_ONLY or "使用范围" in doc.text[start:end]
     if not has_label_parts and not (len(bodies) > 1 and record["first_aid"]):
-        is_registered = "农药登记证号" in bodies or "农药登记证号" in columns
+        is_registered = NUMBER in bodies or NUMBER in columns
         record["rests_on"] = (
-            "registration" if is_registered else "label" if _INGREDIENTS in bodies else "prose"
+            "registration" if is_registered else "label" if INGREDIENTS in bodies else "prose"
         )
-    _finish(record, uses, facts, bans)
+    finish_record(record, uses, facts, bans)
     return record
 
 
-def _first_words(doc: Doc, section: Section, label: str | None) -> Value:
+def _first_words(doc: Doc, folded: str, section: Section, label: str | None) -> Value:
     """Return the short value after a heading, without what else shares its line or its section."""
     start = section.start
-    folded = fold(doc.text[start : min(section.end, start + 200)])
-    stop = _VALUE_END.search(folded)
-    end = start if _OTHER_HEADING.match(folded) or not stop else start + stop.start()
-    first, second, *_ = *spans_between(doc, start, start + len(folded)), None, None
+    words = folded[start : min(section.end, start + 200)]
+    stop = _VALUE_END.search(words)
+    end = start if _OTHER_HEADING.match(words) or not stop else start + stop.start()
+    first, second, *_ = *spans_between(doc, start, start + len(words)), None, None
     if first and first.label == label and first.start == start < end:
         is_wrapped = first.end > end and "\t" not in first.text
         is_followed = second and second.start < end and second.label != label
         if is_wrapped or (is_followed and doc.text[first.end].isspace()):
             end = first.end
     return quote(doc, *strip(doc.text, start, start + len(doc.text[start:end].rstrip("，, "))))
-
-
-def _name_product(record: Record, ingredients: Value | None) -> None:
-    if record["name"]:
-        split_name(record)
-    if ingredients:
-        read_ingredients(record, ingredients)
-    if not record["content"] and len(record["ingredients"]) == 1:
-        record["content"] = record["ingredients"][0]["content"]
 
 
 def _read_sentences(
@@ -276,8 +236,8 @@ def _read_sentences(
                     set_field(record, field, passage.cite(mention))
     fill_from_mentions(record, passage, cautions)
     for section in sections:
-        if section.name in _STATEMENTS:
-            record[_STATEMENTS[section.name]] += passage.statements(section.start, section.end)
+        if section.name in STATEMENTS:
+            record[STATEMENTS[section.name]] += passage.statements(section.start, section.end)
     apart = sorted(
         (value["start"], value["end"]) for value in record["first_aid"] + record["storage"]
     )
@@ -286,17 +246,3 @@ def _read_sentences(
         index = bisect_left(apart, (at,))
         if caution.forbids and not (index and at <= apart[index - 1][1]):
             add_restrictions(record, restrictions_of(passage, caution))
-
-
-def _judged_by(record: Record) -> tuple[str, ...]:
-    listed = tuple(ingredient["name"]["text"] for ingredient in record["ingredients"])
-    return telling_names(record["name"]["text"], listed) if record["name"] else listed
-
-
-def _finish(record: Record, uses: list[Use], facts: list[Fact], bans: BanList) -> None:
-    names = _judged_by(record)
-    record["kind"] = kind_of(record)
-    mark_product(record, names, bans)
-    for crop, target, dose, details in uses:
-        details = choose(facts, crop, target) | details
-        record["uses"].append(new_use(crop, target, dose, details, names, bans))

@@ -3,23 +3,22 @@
 import re
 from collections.abc import Iterator
 
-from agriner.doc import Doc, Span
-from agriner.domains.evidence import Record, Value, quote
+from agriner.doc import Span
+from agriner.domains.evidence import Record, Value
+from agriner.domains.pesticide.bans import BanList
 from agriner.domains.pesticide.cautions import Caution, caution_at
 from agriner.domains.pesticide.doses import dose_in, is_dose
 from agriner.domains.pesticide.headings import USE_COLUMNS, Section, use_field_named
 from agriner.domains.pesticide.names import actives_of, resolve
-from agriner.domains.pesticide.passage import Passage
-from agriner.domains.pesticide.registration import fold_cell, part_of
-from agriner.domains.pesticide.schedule import Fact, find_facts, limit_to_subjects
+from agriner.domains.pesticide.passage import Passage, starting_in
+from agriner.domains.pesticide.registration import fold_cell, judged_by, kind_of, part_of
+from agriner.domains.pesticide.rows import Cell, Row, Use
+from agriner.domains.pesticide.schedule import Fact, choose, find_facts, limit_to_subjects
+from agriner.domains.pesticide.shapes import mark_product, new_use
 from agriner.domains.pesticide.subjects import pair_up, treated
-from agriner.domains.pesticide.tables import Cell, Row
 from agriner.domains.pesticide.timing import find_timing
-from agriner.text.fold import fold
+from agriner.domains.pesticide.turns import by_subject, dose_for, doses_in_turn
 from agriner.text.patterns import any_of
-
-Use = tuple[Value | None, Value | None, Value | None, Record]
-"""A crop, a target, a dose, and the other details."""
 
 _HEADINGS = any_of(["使用范围", "适用范围", *" ".join(USE_COLUMNS.values()).split()])
 _PAIR = re.compile(
@@ -33,16 +32,20 @@ _BARE_ROW = re.compile(
     r"[ \t]+(?P<method>[^\s\d,:。;]{2,12})[ \r]*$"
 )
 _APPLYING = re.compile("施[药用]|用药|喷[雾药施洒]|使用|灌根|撒施|穴施|拌种|处理")
+_ADDED = re.compile(
+    r"[加与、+掺混拌](?:(?![每亩用水至到为量期]|本品|制剂|稀释|种子?$)[^\d,;、]){2,8}$"
+)
+_OF_ADDITIVE = re.compile(
+    "的?(?:洗衣粉|尿素|助剂|有机硅|磷酸二氢钾|食?盐|[红白]?糖|食?醋|[干细]+[土砂沙])"
+)
 _NEGATION = re.compile("[勿禁不避]")
 _LONGEST_CELL = 40
 
 
-def rows_without_table(doc: Doc, start: int, end: int) -> list[Row]:
+def rows_without_table(whole: Value, folded: str) -> list[Row]:
     """Read uses that are written as `作物：水稻 防治对象：稻飞虱 …`, or as rows with no header."""
-    whole = quote(doc, start, end)
-    folded = fold(whole["text"])
     pairs = list(_PAIR.finditer(folded))
-    rows: list[Row] = []
+    rows: list[dict[str, Cell]] = []
     for pair, following in zip(pairs, [*pairs[1:], None], strict=False):
         stop = _VALUE_END.search(
             folded, pair.end(), following.start() if following else len(folded)
@@ -52,7 +55,7 @@ def rows_without_table(doc: Doc, start: int, end: int) -> list[Row]:
         is_prose = len(words) > _LONGEST_CELL or (
             key != "dose" and re.search("防治|倍液|/亩|每亩", words)
         )
-        if not words or is_prose:
+        if not words or is_prose or key == "barred":
             continue
         if not rows or key in rows[-1]:
             rows.append(
@@ -61,28 +64,33 @@ def rows_without_table(doc: Doc, start: int, end: int) -> list[Row]:
                 else {}
             )
         rows[-1][key] = Cell(pair["heading"], part_of(whole, pair.end(), pair.end() + len(words)))
-    for key in ("timing", "wait", "interval", "applications"):
+    for key in ("timing", "wait", "interval", "applications", "water"):
         # One that is not stated for each row is left to the label's directions.
         if not all(key in row and "dose" in row for row in rows):
             rows = [{other: cell for other, cell in row.items() if other != key} for row in rows]
-    return rows + [
+    rows += [
         {key: Cell("", part_of(whole, *row.span(key))) for key in row.groupdict()}
         for row in _BARE_ROW.finditer(folded)
     ]
+    return [Row(cells, next(iter(cells.values())).value) for cells in rows if cells]
 
 
 def uses_in_words(
     passage: Passage, cautions: list[Caution], own_names: tuple[str, ...]
 ) -> Iterator[Use]:
     """Read uses from sentences: each dose goes with the crops and pests named since the last."""
-    doses = list(filter(is_dose, passage.labelled("NOTI")))
-    since = 0
+    doses = [d for d in passage.labelled("NOTI") if is_dose(d) and not _is_additives(passage, d)]
+    since = placed = 0
     crops: list[Span] = []
     for dose, following in zip(doses, [*doses[1:], None], strict=False):
         opening, end = passage.sentence(dose.start)
         start, since = max(opening, since), dose.end
-        if caution_at(cautions, dose.start) or _is_anothers(passage, start, dose, own_names):
+        if dose.start < placed or caution_at(cautions, dose.start):
             continue
+        if _is_anothers(passage, start, dose, own_names):
+            continue
+        listed = doses_in_turn(passage, start, dose)
+        placed = listed[-1].end if listed else 0
         end = min(end, following.start) if following else end
         bounds = (start, dose.start)
         if not passage.within(*bounds, "OBJE") and not passage.within(*bounds, "CROP"):
@@ -93,8 +101,18 @@ def uses_in_words(
         methods = passage.within(dose.end, end, "METH") or passage.within(start, end, "METH")
         details = {"method": passage.cite(methods[0])} if methods else {}
         values = ([passage.cite(found) for found in named] for named in (crops, targets))
+        turns = by_subject(passage, listed) if listed else {}
         for crop, target in pair_up(*values):
-            yield crop, target, dose_in(passage, dose), details
+            own = dose_for(turns, crop, target) if listed else dose_in(passage, dose)
+            yield crop, target, own, details
+
+
+def _is_additives(passage: Passage, dose: Span) -> bool:
+    """Tell whether an amount is that of something added: `加尿素100克`, `0.1%的洗衣粉`."""
+    start = passage.clause(dose.start)[0]
+    added = _ADDED.search(passage.text, start, dose.start)
+    is_unknown = added and not starting_in(passage.mentions, added.start(), dose.start)
+    return bool(is_unknown or _OF_ADDITIVE.match(passage.text, dose.end))
 
 
 def _is_anothers(passage: Passage, start: int, dose: Span, own_names: tuple[str, ...]) -> bool:
@@ -112,7 +130,6 @@ def directions(
     passage: Passage, sections: list[Section], uses: list[Use], tables: list[tuple[int, int]]
 ) -> list[Fact]:
     """Return the waits, counts, intervals, water and timing that the label's sentences give."""
-
     if not uses:
         return []
 
@@ -139,6 +156,16 @@ def directions(
     for fact in limit_to_subjects(passage, facts, _crops(passage, uses), passage.labelled("OBJE")):
         distinct.setdefault((fact.kind, fact.value["text"], fact.crops, fact.targets), fact)
     return list(distinct.values())
+
+
+def finish_record(record: Record, uses: list[Use], facts: list[Fact], bans: BanList) -> None:
+    """Give a named product its kind, its uses with the facts that fit them, and its ban marks."""
+    names = judged_by(record)
+    record["kind"] = kind_of(record)
+    mark_product(record, names, bans)
+    for crop, target, dose, details in uses:
+        details = choose(facts, crop, target) | details
+        record["uses"].append(new_use(crop, target, dose, details, names, bans))
 
 
 def _timings(passage: Passage, first: int, last: int) -> Iterator[Fact]:

@@ -8,14 +8,13 @@ leads back to the document.
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from agriner.doc import Doc, Span
 from agriner.domains.evidence import Value
 from agriner.domains.offsets import Offsets
-from agriner.text.fold import fold
 from agriner.text.quantities import parse_quantity
 
 _ORDINAL = r"(?:\d\d?|[一二三四五六七八九十]{1,2})"
@@ -26,7 +25,9 @@ _BLANKS = re.compile(f"{_BLANK}{_BLANK}*")
 _NUMBERED = re.compile(rf"{ITEM_NUMBER}|[#【〖●■◆★▶*]|第.{{1,3}}[章节]")
 _KEYED = re.compile(r"[^\x00-\x1f\d,。;:]{2,12}[:\t]")
 _HEADING = re.compile(r"[^,。;!%\t]{1,30}")
-_HEADING_END = re.compile(r"(?:[病虫蛾螟蚜螨蝇虱蝉蚧]|防治|药剂|技术|方法|措施|\))[*】]*$")
+_HEADING_END = re.compile(
+    r"(?:[病虫蛾螟蚜螨蝇虱蝉蚧]|防治|药剂|技术|方法|措施|方案|用药表|一览表|\))[*】]*$"
+)
 _LINE_END = re.compile(r"[用雾洒液次药施种根治亩感害]\s+(?![或加和及量液剂])[\u4e00-\u9fff]")
 # One leading class lets `re` skip ahead to the next mark.
 _BREAK = re.compile(
@@ -44,18 +45,28 @@ _FULL_LINE = 0.9
 _LONGEST_CLAUSE = 200
 
 
+class _Breaks(NamedTuple):
+    """Where each begins, with the text's end."""
+
+    clauses: list[int]
+    sentences: list[int]
+    items: list[int]
+
+
 class Passage:
-    def __init__(self, doc: Doc, start: int, end: int) -> None:
+    def __init__(self, doc: Doc, folded: str, start: int, end: int) -> None:
+        """folded: the whole document's text, which is folded only once."""
         self.doc = doc
         self.headings: list[tuple[int, int]] = []
         """The lines that look like the title of what follows."""
-        text = fold(doc.text[start:end])
+        text = folded[start:end]
         self._offsets = Offsets(text, self._stray_blanks(text, start), start)
         self.text = self._offsets.text
         self.position = self._offsets.position
         self.mentions = self._offsets.moved(spans_between(doc, start, end))
         """The spans, with this passage's positions and the document's words."""
         self._by_label: dict[str, list[Span]] | None = None
+        self._breaks: _Breaks | None = None
 
     def quote(self, start: int, end: int) -> Value:
         """Return a stretch as a value, with the document's own words and offsets."""
@@ -68,6 +79,11 @@ class Passage:
     def cite(self, mention: Span) -> Value:
         start = self._offsets.start(mention.start)
         return {"text": mention.text, "start": start, "end": start + len(mention.text)}
+
+    def cite_quantity(self, mention: Span) -> Value:
+        start = self._offsets.start(mention.start)
+        words = mention.text
+        return {"text": words, "start": start, "end": start + len(words), **_figures(words)}
 
     def mention(self, start: int, end: int, label: str) -> Span:
         return Span(start, end, label, self.quote(start, end)["text"])
@@ -96,15 +112,15 @@ class Passage:
 
     def sentence(self, at: int) -> tuple[int, int]:
         """Return the bounds of the sentence around a position. A semicolon does not end one."""
-        return _around(self._breaks[1], at)
+        return _around((self._breaks or self._find_breaks()).sentences, at)
 
     def item(self, at: int) -> tuple[int, int]:
         """Return the bounds of the numbered item or the paragraph around a position."""
-        return _around(self._breaks[2], at)
+        return _around((self._breaks or self._find_breaks()).items, at)
 
     def clause(self, at: int) -> tuple[int, int]:
         """Return the bounds of the words between two commas or stronger marks."""
-        start, end = _around(self._breaks[0], at)
+        start, end = _around((self._breaks or self._find_breaks()).clauses, at)
         if end - start > _LONGEST_CLAUSE:
             start, end = max(start, at - _LONGEST_CLAUSE), min(end, at + _LONGEST_CLAUSE)
         return start, end - (end > at and self.text[end - 1] in _CLAUSE_MARKS)
@@ -121,7 +137,7 @@ class Passage:
     def statements(self, start: int, end: int) -> list[Value]:
         """Return the statements between two offsets of the document."""
         start, end = self.position(start), self.position(end)
-        breaks = self._breaks[1]
+        breaks = (self._breaks or self._find_breaks()).sentences
         inner = breaks[bisect_right(breaks, start) : bisect_left(breaks, end)]
         return [
             self.quote(part.start(1), part.start(1) + len(part[1].rstrip(".")))
@@ -133,9 +149,7 @@ class Passage:
     def has_heading(self, start: int, end: int) -> bool:
         return bisect_left(self.headings, (start,)) < bisect_left(self.headings, (end,))
 
-    @cached_property
-    def _breaks(self) -> tuple[list[int], list[int], list[int]]:
-        """Where the clauses, the sentences and the items begin, with the text's end."""
+    def _find_breaks(self) -> _Breaks:
         text = self.text
         sentences, items = [0], [0]
         for mark in _BREAK.finditer(text):
@@ -146,7 +160,8 @@ class Passage:
                 items.append(at)
         sentences.append(len(text))
         commas = [mark.end() for mark in _COMMA.finditer(text)]
-        return sorted(sentences + commas), sentences, [*items, len(text)]
+        self._breaks = _Breaks(sorted(sentences + commas), sentences, [*items, len(text)])
+        return self._breaks
 
     def _stray_blanks(self, text: str, origin: int) -> list[tuple[int, int]]:
         """Return all blanks but one break at each real end of a line, and note the headings."""
@@ -195,6 +210,8 @@ def starting_in(spans: list[Span], start: int, end: int) -> list[Span]:
 
 
 def spans_between(doc: Doc, start: int, end: int) -> list[Span]:
+    if start == 0 and end == len(doc.text):
+        return doc.spans.copy()
     spans = starting_in(doc.spans, start, end)
     return spans[:-1] if spans and spans[-1].end > end else spans
 

@@ -7,6 +7,7 @@ from agriner.doc import Span
 from agriner.domains.evidence import Value
 from agriner.domains.pesticide.names import actives_of, name_key, resolve, telling_names
 from agriner.domains.pesticide.passage import Passage
+from agriner.domains.pesticide.turns import Turns, dose_for
 
 _INSIDE = re.compile(r"""[的"“”'()®]{0,3}|[\u4e00-\u9fffa-z]{1,3}?(?<![或和及加用喷])""")
 _BEFORE_CONTENT = {"", "(", "含量", "含量为", "(含量"}
@@ -30,6 +31,13 @@ class Product:
     content: Span | None = None
     form: Span | None = None
     dose: Value | None = None
+    dose_end: int = 0
+    """Where its dose ends, if that comes clauses later."""
+    turns: Turns | None = None
+    """In place of one dose, a dose for each crop or pest."""
+
+    def dose_on(self, crop: Value | None, target: Value | None) -> Value | None:
+        return dose_for(self.turns, crop, target) if self.turns else self.dose
 
     def is_same(self, other: "Product") -> bool:
         """Tell whether two names are one word, or stand for the same ingredients."""

@@ -3,25 +3,19 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cached_property
 
 from agriner.domains.evidence import Record, Value
 from agriner.domains.pesticide.bans import BanList
-from agriner.domains.pesticide.cautions import (
-    Caution,
-    add_restrictions,
-    caution_at,
-    find_cautions,
-    restrictions_of,
-)
+from agriner.domains.pesticide.cautions import Caution, caution_at, find_cautions
 from agriner.domains.pesticide.closings import share_facts, wait_naming
 from agriner.domains.pesticide.context import Context
 from agriner.domains.pesticide.dose_owners import attach_doses
 from agriner.domains.pesticide.names import actives_of, kind_of_agent
-from agriner.domains.pesticide.passage import Passage, with_figures
+from agriner.domains.pesticide.passage import Passage
 from agriner.domains.pesticide.products import Product, find_products
 from agriner.domains.pesticide.registration import fill_from_mentions, kind_of
 from agriner.domains.pesticide.remedies import Remedy, Run, find_remedies
+from agriner.domains.pesticide.restrictions import add_restrictions, restrictions_of
 from agriner.domains.pesticide.schedule import Fact, choose, find_facts, limit_to_subjects
 from agriner.domains.pesticide.shapes import mark_product, new_record, new_use
 from agriner.domains.pesticide.subjects import Pair, Subjects
@@ -41,20 +35,24 @@ _NO_PESTICIDE = re.compile(
 _NEIGHBOURS = 30
 
 
-class ProseReader:
+def prose_records(passage: Passage, bans: BanList) -> list[Record]:
+    text = passage.text
+    is_of_use = (
+        passage.labelled("NAME") or _ABOUT_PESTICIDES.search(text) or _REFERENCE.search(text)
+    )
+    return _Reader(passage, bans).records() if is_of_use else []
+
+
+class _Reader:
     def __init__(self, passage: Passage, bans: BanList) -> None:
         self.passage = passage
         self.bans = bans
-        may_warn = passage.labelled("NAME") or _ABOUT_PESTICIDES.search(passage.text)
-        self.cautions = find_cautions(passage) if may_warn else []
+        self.context = Context(passage)
+        self.cautions = find_cautions(passage)
         self._warned: dict[Caution, list[Product]] = {}
         self._unnamed: dict[tuple[int, int], Record] = {}
         self._starts: list[int] = []
         self._placed: list[tuple[Remedy, Record]] = []
-
-    @cached_property
-    def context(self) -> Context:
-        return Context(self.passage)
 
     def records(self) -> list[Record]:
         records = self._remedy_records() if self.passage.labelled("NAME") else []
@@ -150,7 +148,7 @@ class ProseReader:
         record = self._record(product.start, end)
         record["name"] = passage.cite(product.name)
         record["form"] = product.form and passage.cite(product.form)
-        record["content"] = product.content and with_figures(passage.cite(product.content))
+        record["content"] = product.content and passage.cite_quantity(product.content)
         mark_product(record, product.names, self.bans)
         return record
 
@@ -164,7 +162,7 @@ class ProseReader:
             names += partner.names
             alone = new_use(crop, target, partner.dose, details, partner.names, self.bans)
             mixed_with.append(self._partner(partner, alone))
-        use = new_use(crop, target, lead.dose, details, names, self.bans)
+        use = new_use(crop, target, lead.dose_on(crop, target), details, names, self.bans)
         use["mixed_with"] = mixed_with
         return use
 
@@ -172,7 +170,7 @@ class ProseReader:
         passage = self.passage
         return {
             **passage.cite(product.name),
-            "content": product.content and with_figures(passage.cite(product.content)),
+            "content": product.content and passage.cite_quantity(product.content),
             "form": product.form and passage.cite(product.form),
             "dose": alone["dose"],
             "actives": list(actives_of(product.names)),

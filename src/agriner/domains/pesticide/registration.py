@@ -9,14 +9,15 @@ from agriner.doc import Doc
 from agriner.domains.evidence import Record, Value, quote
 from agriner.domains.pesticide.cautions import Caution, caution_at
 from agriner.domains.pesticide.headings import strip
-from agriner.domains.pesticide.names import FORMS, resolve
+from agriner.domains.pesticide.names import FORMS, resolve, telling_names
 from agriner.domains.pesticide.passage import Passage, with_figures
 from agriner.text.fold import fold
 from agriner.text.quantities import parse_number
 
+NUMBER, NAME, INGREDIENTS = "农药登记证号", "农药名称", "有效成分及其含量"
 FIELDS = {
-    "农药登记证号": "number",
-    "农药名称": "name",
+    NUMBER: "number",
+    NAME: "name",
     "登记证持有人": "holder",
     "剂型": "form",
     "总有效成分含量": "content",
@@ -38,6 +39,11 @@ LABELS = {
     "toxicity": "TOXI",
 }
 
+STATEMENTS = {"中毒急救措施": "first_aid", "储存和运输方法": "storage"}
+"""The sections that are cut into statements, with the field that holds those."""
+
+_SECTION_OF = dict(zip(("RESC", "STOR"), STATEMENTS, strict=True))
+_FIELD_OF = {LABELS[field]: field for field in ("number", "holder", "category", "toxicity")}
 _NUMBER = re.compile(r"(?:pdn?|wpn?|ex|ls|wl|jd)\s?f?\d[\d\s]{0,10}\d(?:-\d+)?|pdn\d-\d+")
 _CONTENT = re.compile(
     r"\d{1,12}(?:\.\d+)?\s*(?:%|(?:[×x]10\S{1,3}?|[万亿]{1,2})?\s*[a-z个活芽孢子毒价国际单位毫微克]{1,6}\s*/\s*"
@@ -91,12 +97,29 @@ def set_field(record: Record, field: str, value: Value) -> None:
     record[field] = value
 
 
-def split_name(record: Record) -> None:
+def name_product(record: Record, ingredients: Value | None) -> None:
+    """Fill the content, the formulation and the ingredients from the name and their own cell."""
+    if record["name"]:
+        _split_name(record)
+    if ingredients:
+        _read_ingredients(record, ingredients)
+    if not record["content"] and len(record["ingredients"]) == 1:
+        record["content"] = record["ingredients"][0]["content"]
+
+
+def judged_by(record: Record) -> tuple[str, ...]:
+    listed = tuple(ingredient["name"]["text"] for ingredient in record["ingredients"])
+    return telling_names(record["name"]["text"], listed) if record["name"] else listed
+
+
+def _split_name(record: Record) -> None:
     """Take the content and the formulation out of a name such as `25%吡蚜酮可湿性粉剂`."""
     name = record["name"]
     if record["form"] and record["content"]:
         return
     folded = fold_cell(name["text"])
+    if len(_CONTENT.findall(folded)) > 1 and re.search("[+加或、]", folded):
+        return  # A cell with several products has no one content.
     content, form = _CONTENT.match(folded), _FORM_AT_END.search(folded[:_LONGEST_INGREDIENT])
     start = content.end() if content else 0
     end = len(folded)
@@ -108,7 +131,7 @@ def split_name(record: Record) -> None:
         set_field(record, "form", part_of(name, end, max(end, form.end(1) if form else 0)))
 
 
-def read_ingredients(record: Record, body: Value) -> None:
+def _read_ingredients(record: Record, body: Value) -> None:
     """Fill `ingredients` from `吡蚜酮60% 烯啶虫胺20%`, from `60%吡蚜酮`, or from a table's rows."""
     folded = fold(body["text"]).partition("。")[0]
     header = re.match(r"有效成[分份][^\n]*\n", folded)
@@ -151,15 +174,10 @@ def _ingredient_name(body: Value, folded: str, start: int, end: int) -> Value:
 def fill_from_mentions(record: Record, passage: Passage, cautions: list[Caution]) -> None:
     """Fill what no heading gave from the model's mentions, leaving out those in a warning."""
     for mention in passage.mentions:
-        if mention.label in {"RESC", "STOR"}:
-            if ("中毒急救措施" if mention.label == "RESC" else "储存和运输方法") not in record[
-                "sections"
-            ]:
-                record["first_aid" if mention.label == "RESC" else "storage"].append(
-                    passage.cite(mention)
-                )
-        elif mention.label in {"NUMB", "PROD", "USER", "TOXI"}:
-            field = next(field for field, label in LABELS.items() if label == mention.label)
+        if section := _SECTION_OF.get(mention.label):
+            if section not in record["sections"]:
+                record[STATEMENTS[section]].append(passage.cite(mention))
+        elif field := _FIELD_OF.get(mention.label):
             clause = passage.text[passage.clause(mention.start)[0] : mention.start]
             is_anothers = mention.label in {"USER", "TOXI"} and re.search(
                 "[与和对]|其[他它]|选[用择]|原药", clause

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from agriner.domains.evidence import Value
+from agriner.domains.pesticide.cues import MAY
 from agriner.domains.pesticide.names import actives_of
 from agriner.domains.pesticide.passage import Passage
 from agriner.domains.pesticide.products import Product
@@ -14,11 +15,12 @@ _LONGEST_GAP = 60
 _SHORT_LEAD = 14
 _ASIDE = re.compile(r"\([^()]*\)")
 _ADDED = re.compile(
-    r"\)?[,(]?(?:[中内]?[再可并]?(?:加入?|添加|混入|掺入?|混加|配合?|混合?)上?|\+|十)用?"
+    r"\)?[,(]?(?:(?:同时|然后)?[中内]?[再可并另]?(?:加入?|添加|混入|掺入?|混加|[搭复]?配[合以]?|混合?)上?|\+|十)用?"
 )
 _TOGETHER = re.compile(r",?[与和及同、]")
 _MIXED = re.compile(
     r"[^,;。或]{0,30}?(?:混[合用配匀喷]|复配|桶混)|,(?:[两二三]者|按[\d:]+的?比?例?)?混[合用配匀]"
+    r"|[^,;。或]{0,90},[三四]者混[合用配匀]"
 )
 _LISTED = re.compile(
     r"[,;、]{0,2}(?:或者?|和|以?及|/|[也亦还]可以?)?(?:每[^,;]{1,7})?(?:[选使]?用|喷[洒施]?)?|等?,?或"
@@ -43,6 +45,8 @@ class Run:
     tail: int = 0
     goes_on: bool = False
     """Whether it continues the sentence of the list before it."""
+    dose_end: int = 0
+    """Where a dose ends that comes clauses later."""
     method: Value | None = None
     timing: Value | None = None
 
@@ -61,14 +65,19 @@ class Remedy:
 def find_remedies(passage: Passage, products: list[Product]) -> list[Remedy]:
     lists = [remedies for remedies in _lists(passage, products) if _is_advised(passage, remedies)]
     runs = [remedies[0].run for remedies in lists]
-    for earlier, run, following in zip([None, *runs], runs, [*runs[1:], None], strict=False):
+    earlier, reached = None, 0
+    for remedies, following in zip(lists, [*runs[1:], None], strict=False):
+        run = remedies[0].run
         start, end = passage.sentence(run.start)
         run.lead = max(start, earlier.tail if earlier else 0)
         run.tail = max(end, run.end)
-        if following and following.start < end:
-            run.tail = _tail_end(passage, run.end, following.start)
-        run.goes_on = earlier is not None and (earlier.end > start or passage.text[start] == "或")
+        run.goes_on = earlier is not None and (reached > start or passage.text[start] == "或")
+        run.dose_end = remedies[-1].products[-1].dose_end
+        reached = max(run.end, run.dose_end)
+        if following and following.start < (passage.sentence(reached)[1] if reached > end else end):
+            run.tail = _tail_end(passage, reached, following.start)
         _describe(passage, run, earlier if run.goes_on else None)
+        earlier = run
     return [remedy for remedies in lists for remedy in remedies]
 
 
@@ -99,7 +108,7 @@ def _lists(passage: Passage, products: list[Product]) -> list[list[Remedy]]:
 def _is_mixed(text: str, gap: str, end: int) -> bool:
     """`A与B混合` is a mix. `A、B可与叶面肥混用` is a list."""
     mixed = _TOGETHER.fullmatch(gap) and _MIXED.match(text, end)
-    if not mixed or re.search("[可不]|轮换|交替", mixed[0]):
+    if not mixed or re.search(f"{MAY}|不|轮换|交替", mixed[0]):
         return False
     return gap != "、" or not re.search("[与加]", mixed[0])
 
@@ -107,7 +116,7 @@ def _is_mixed(text: str, gap: str, end: int) -> bool:
 def _is_advised(passage: Passage, remedies: list[Remedy]) -> bool:
     """Bare names need words of advice, and unknown ones more: they may be cultivars."""
     products = [product for remedy in remedies for product in remedy.products]
-    if any(product.dose or product.content for product in products):
+    if any(product.dose or product.content or product.turns for product in products):
         return True
     is_known = any(product.form or actives_of(product.names) for product in products)
     start, end = passage.clause(remedies[0].start)[0], passage.clause(remedies[-1].end - 1)[1]

@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from agriner.doc import Span
 from agriner.domains.evidence import Value
 from agriner.domains.pesticide.crops import covers, standard_crop
-from agriner.domains.pesticide.doses import per_of
 from agriner.domains.pesticide.passage import Passage, starting_in
+from agriner.domains.pesticide.per import per_of
+from agriner.domains.pesticide.turns import IN_TURN
 from agriner.text.fold import fold
 from agriner.text.quantities import RANGE
 
@@ -34,10 +35,11 @@ _THEN_HARVEST = re.compile(
 _UNTIL_HARVEST = re.compile(r"[到至距离](?:采收|收获)[^\d]{0,8}$")
 _STOPS = re.compile(r"[^,;]{0,6}?[停禁不勿]")
 _INTERVAL_BEFORE = re.compile(r"(?:隔|每|间隔(?:期|时间)?[为是约应在:]{0,2})$")
-_ONCE_AFTER = re.compile(r"(?:左右)?,?再?(?:[喷施灌熏防用浇淋涂][治药洒施雾根用]?)?[1一l][次遍]")
+_ONCE_AFTER = re.compile(
+    r"(?:左右|后(?=再))?,?再?(?:[喷施灌熏防用浇淋涂][治药洒施雾根用]?)?[1一l][次遍]"
+)
 _NOT_AN_APPLICATION = re.compile(r"[洗漂浇翻耕锄摘查]|[灌换浇]水|追?施?肥|稀释|轮作|应间隔")
 _APPLIES = re.compile(r"[喷施灌熏防治用药共续多涂撒]|超过")
-IN_TURN = re.compile("分别|依次")
 _UNITLESS = re.compile(r"(?:分别|依次)[^\d,;。]{0,8}((?:\d+[、和及])+)$")
 _AT_MOST = re.compile("(?:最多|至多|不超过)[只可能允许使施用喷药次数为]{0,6}$")
 _ONCE_MORE = re.compile(r"(?:[天日周月d](?:左右|后)?,?|再|各)[^,;\d共连]{0,4}$")

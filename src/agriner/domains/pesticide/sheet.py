@@ -85,6 +85,9 @@ def dose_in_words(dose: Value | None) -> str:
     if not dose:
         return ""
     words = f"混合后{plain(dose)}" if dose.get("of_mixture") else plain(dose)
+    if words[-1].isdigit() and dose["unit"] and "/" not in words and "／" not in words:
+        # The unit of a bare figure stands in its column's heading.
+        words += dose["unit"].partition("/")[0]
     if dose["per"] == "种子重量":
         words = words if "种" in words else f"种子重量的{words}"
     elif dose["per"] and "/" not in words and "／" not in words:

@@ -31,7 +31,7 @@ _DISEASE = re.compile("(?:[病瘟]|病毒)$")
 _ANIMAL = re.compile("(?:[虫蛾螟蚜螨蝇虱蝉蚧蝽甲蝶蛆螬蛄蝗]|蓟马|蜘蛛|地老虎)$")
 _ELSEWHERE = re.compile(
     r"兼[治防]|轮作|[间套连]作|[间套]种|[前后下]茬|[邻附]近|周围|结合|参[见照考]|传播|传毒"
-    r"|同时防治|利用|天敌|[清铲][除掉]|田边|(?<![^,;。:])除了?[^草虫].*外$"
+    r"|同时防治|利用|天敌|[清铲][除掉]|田边|远离|(?<![^,;。:])除了?[^草虫].*外$"
 )
 
 
@@ -85,11 +85,13 @@ class Subjects:
         passage, cautions = self._passage, self._cautions
         if not passage.labelled(label):
             return known
-        named = (
-            treated(passage, label, run.lead, run.start, cautions)
-            or treated(passage, label, run.end, run.tail, cautions)
-            or (self._last[label] if run.goes_on else [])
-        )
+        # In `A防治水稻、小麦蚜虫，小麦每亩20克`, the dose is that of its own clause's crop.
+        beside_dose = max(run.end, passage.clause(run.dose_end - 1)[0]) if run.dose_end else 0
+        named = treated(passage, label, beside_dose, run.dose_end, cautions) if beside_dose else []
+        named = named or treated(passage, label, run.lead, run.start, cautions)
+        named = named or treated(passage, label, run.end, run.tail, cautions)
+        if not named and run.goes_on and not _turns_elsewhere(passage, run, label):
+            named = self._last[label]
         self._last[label] = named
         if not named:
             named = self._earlier(run.start, label, known, must_be_stated=any(given))
@@ -157,6 +159,11 @@ def _is_passing_reminder(passage: Passage, mention: Span, run: Run) -> bool:
     reminds = _REMINDS.search(passage.text, start, mention.start)
     between = passage.text[end + 1 : passage.clause(run.start)[0]]
     return bool(reminds and between and not re.search("[期时]|发生", between))
+
+
+def _turns_elsewhere(passage: Passage, run: Run, label: str) -> bool:
+    """Tell whether a warning names a new subject: `…；防治蚜虫不要用A，用B`."""
+    return any(_is_stated(passage, each) for each in passage.within(run.lead, run.start, label))
 
 
 def _says_no_more(named: str, known: str) -> bool:
