@@ -29,7 +29,8 @@ REHEARSAL_CHARACTERS = 40_000
 def build(domain: str, work: Path) -> Path:
     corpus = assemble(domain)
     for part, docs in corpus._asdict().items():
-        write_annotations(docs, work / f"{part}.jsonl", "native", None)
+        if docs:
+            write_annotations(docs, work / f"{part}.jsonl", "native", None)
     dev = [*corpus.dev, *corpus.written_dev]
     student = resolve(str(real.RECIPES / domain / "student.toml"))
     job = Job(train=corpus.train, dev=dev, architecture=student, domain=domain)

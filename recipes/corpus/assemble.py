@@ -33,6 +33,8 @@ class Corpus(NamedTuple):
     """Real text alone."""
     written_dev: list[Doc]
     """Covers the labels that real text lacks. Its scores are no measure of accuracy."""
+    names_dev: list[Doc]
+    """Real text chosen for holding names that no term list has."""
     unlabelled: list[Doc]
 
 
@@ -72,15 +74,18 @@ def assemble(domain: str) -> Corpus:
     written = written_texts(domain)
     written_dev = [doc for doc in written if _in_share(doc, 0.08)]
 
-    held_ids = {doc.id for doc in (*dev, *written_dev)}
-    dev_runs = set().union(*(real.runs(doc.text) for doc in dev))
+    names_dev = real.usable(doc for doc in labelled.get("unsure-names", ()) if _in_share(doc, 0.6))
+
+    held_ids = {doc.id for doc in (*dev, *written_dev, *names_dev)}
+    dev_runs = set().union(*(real.runs(doc.text) for doc in (*dev, *names_dev)))
 
     def apart(docs: list[Doc]) -> list[Doc]:
         docs = [doc for doc in docs if doc.id not in held_ids]
         return [doc for doc in real.usable(docs) if dev_runs.isdisjoint(real.runs(doc.text))]
 
     train = apart([*(doc for docs in labelled.values() for doc in docs), *written])
-    copies = [noise.with_slips(doc, random) for doc in train if doc.spans and random.random() < 0.4]
+    damaged = [doc for doc in train if doc.spans and ("·" in doc.text or random.random() < 0.4)]
+    copies = [noise.with_slips(doc, random) for doc in damaged]
     copies += [noise.excerpt(doc, random) for doc in train if len(doc.text) > 150]
     copies += [noise.rearranged(doc, random) for doc in train if doc.id.startswith("labels-")]
     if domain == "pesticide":
@@ -91,4 +96,5 @@ def assemble(domain: str) -> Corpus:
         unlabelled = list(real.read("fungus/suspected_machine_written.jsonl"))
     news = list(real.read("bench/cluener/train.json"))
     unlabelled += random.sample(news, 3000)
-    return Corpus([*train, *copies, *written_texts("corpus")], dev, written_dev, apart(unlabelled))
+    train = [*train, *copies, *written_texts("corpus")]
+    return Corpus(train, dev, written_dev, names_dev, apart(unlabelled))

@@ -18,7 +18,6 @@ SLIPS = dict(
         "0:O",
         "5:S",
         "l:1",
-        "·:?",
         "～:一",
         "~:-",
         "-:一",
@@ -54,7 +53,8 @@ def with_slips(doc: Doc, random: Random) -> Doc:
     """Misread some characters, and change the figures, which no label depends on."""
     text = _FIGURE.sub(lambda m: random.choice(m[0] * 10 + "0123456789"), doc.text)
     text = "".join(SLIPS.get(char, char) if random.random() < 0.08 else char for char in text)
-    copy = Doc(doc.id, text)
+    # A mixture's dot is on no keyboard, and seldom survives.
+    copy = Doc(doc.id, text.replace("·", random.choice("·..．?")))
     copy.spans = [copy.span(*span[:3]) for span in doc.spans]
     return copy
 

@@ -110,6 +110,8 @@ class Training(_Strict):
     swap: float | None = None
     """The share of mentions that each epoch replaces by others of their label. By default a
     fifth where a domain's term lists supply new ones; a corpus's own alone do not help."""
+    favoured: tuple[str, ...] = ()
+    """Labels whose recall matters more than their precision."""
 
 
 Embedding = Annotated[Lookup | CharWord | Transformer, Field(discriminator="kind")]
@@ -198,8 +200,14 @@ ARCHITECTURES = {
         ),
     ),
     "accurate": Architecture(
-        embedding=Transformer(lexicon=True, frozen_layers=3),
-        training=replace(FINE_TUNING, characters=300_000, epoch_range=(4, 10)),
+        embedding=Transformer(lexicon=True, frozen_layers=6),
+        training=replace(
+            FINE_TUNING,
+            characters=220_000,
+            epoch_range=(2, 10),
+            batch_characters=300,
+            encoder_learning_rate=8e-5,
+        ),
     ),
     "bilstm-idcnn-crf": Architecture(embedding=CharWord(), encoders=_PESTICIDE_STACK, dropout=0.3),
     "bilstm-crf": Architecture(

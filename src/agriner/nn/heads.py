@@ -53,6 +53,10 @@ class Softmax(nn.Module):
         losses = nn.functional.cross_entropy(logits, tags, reduction="none")
         return (losses * layout.present).sum()
 
+    def favour(self, label: int, amount: float) -> None:
+        """Add to the score of each character that is tagged with a label."""
+        self.linear.bias.data[np.unique(self._tags[label])] += amount
+
     def cool(self, temperature: float) -> None:
         """Divide every score, which changes the probabilities and not the best path."""
         for parameter in self.parameters():

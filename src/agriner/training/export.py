@@ -20,7 +20,10 @@ from agriner.training.examples import cut, gold_spans, in_batches
 from agriner.training.packed_graph import export_packed
 
 SAMPLE_CHARACTERS = 30_000
+WINDOWED_SAMPLE_TEXTS = 12
 TEMPERATURES = [1.0, 1.1, 1.2, 1.3, 1.4, 1.5, 1.65, 1.8, 2.0, 2.5]
+FAVOUR = 0.4
+"""Enough to find a third of the unseen names that would be missed, at about the same F1."""
 
 
 def _sample(docs: Sequence[Doc], longest: int) -> list[Doc]:
@@ -30,7 +33,7 @@ def _sample(docs: Sequence[Doc], longest: int) -> list[Doc]:
 
 @torch.no_grad()
 def calibrate(model: TorchModel, dev: Sequence[Doc]) -> None:
-    """Cool the head by the temperature under which the dev set is likeliest."""
+    """Cool the head by the temperature under which the dev set is likeliest, and favour labels."""
     head = model.network.head
     if isinstance(head, GlobalPointer):
         return
@@ -50,18 +53,21 @@ def calibrate(model: TorchModel, dev: Sequence[Doc]) -> None:
         return sum(loss.item() for loss in losses)
 
     head.cool(min(TEMPERATURES, key=loss_at))
+    for number, label in enumerate(model.config.labels):
+        if label in model.architecture.training.favoured:
+            head.favour(number, FAVOUR)
 
 
 def export(model: TorchModel, docs: Sequence[Doc], folder: Path) -> Config:
     """Write a folder that is ready to run. A sample of `docs` sets the int8 scales."""
     network = model.network.cpu().eval()
+    sample = [doc.text for doc in _sample(docs, model.config.window)]
     if model.architecture.is_packable:
-        sample = [doc.text for doc in _sample(docs, model.config.window)]
         graph, tables = export_packed(model, model.featuriser(sample))
     else:
         from agriner.training.window_graph import export_window
 
-        graph, tables = export_window(model), {}
+        graph, tables = export_window(model, model.featuriser(sample[:WINDOWED_SAMPLE_TEXTS])), {}
     if (weights := model.weights()) is not None:
         tables["weights"] = weights
     halved = {

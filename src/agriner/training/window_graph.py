@@ -2,6 +2,8 @@
 
 import logging
 import warnings
+from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,7 +15,8 @@ from torch import Tensor, nn
 from agriner.nn.layout import Layout
 from agriner.nn.model import TorchModel
 from agriner.nn.network import Network
-from agriner.tagging.features import CHAR
+from agriner.tagging.features import CHAR, Batch
+from agriner.training.outliers import even_out
 
 _AXES = {"features": {0: "chars"}, "pieces": {1: "pieces"}, "piece_of": {0: "chars"}}
 
@@ -28,7 +31,12 @@ class _OneWindow(nn.Module):
         return self.network.head.probabilities(logits)
 
 
-def export_window(model: TorchModel) -> bytes:
+def export_window(model: TorchModel, sample: Batch) -> bytes:
+    if model.tokenizer:
+        model = replace(model, network=deepcopy(model.network))
+        even_out(
+            model.network.get_submodule("embedding.encoder"), lambda: model.probabilities(sample)
+        )
     _, tensors = model.inputs(model.featuriser(["吡虫啉防治稻飞虱，2000倍液喷雾"]))
     inputs = dict(zip(_AXES, tensors, strict=False))
     module = _OneWindow(model.network).eval()
