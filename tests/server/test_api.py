@@ -1,8 +1,10 @@
 import gzip
+import io
 import json
 from dataclasses import replace
 
 import pytest
+import xlsxwriter
 
 from agriner.api import Model, find_model
 from agriner.errors import UsageError
@@ -42,7 +44,7 @@ def test_an_upload_gives_what_the_command_gives(client, cli, tmp_path, action):
     options = ["--column", "备注", "--id-column", "编号"]
     lines = cli(action, "-m", "pesticide", "表.csv", *options, cwd=tmp_path).stdout.splitlines()
     answer = upload(client, action, {"表.csv": content}, column="备注", id_column="编号").json()
-    assert answer == {"results": list(map(json.loads, lines)), "failures": []}
+    assert answer == {"results": list(map(json.loads, lines)), "failures": [], "notes": []}
     assert answer["results"][0]["id"] == "A1"
 
 
@@ -50,6 +52,16 @@ def test_an_unreadable_file_is_named_and_costs_no_other(client):
     answer = upload(client, "extract", {"old.doc": b"x", "a.txt": TEXT.encode()}).json()
     assert [result["id"] for result in answer["results"]] == ["a.txt"]
     assert answer["failures"] == ["old.doc: .doc files cannot be read. Save it as docx or PDF."]
+
+
+def test_a_sheet_that_is_skipped_is_named(client):
+    content = io.BytesIO()
+    with xlsxwriter.Workbook(content) as book:
+        for name in ("正文", "草稿"):
+            book.add_worksheet(name).write_column(0, 0, ["text", TEXT])
+        book.get_worksheet_by_name("草稿").hide()
+    answer = upload(client, "extract", {"a.xlsx": content.getvalue()}).json()
+    assert answer["notes"] == ["a.xlsx, sheet 草稿: skipped, as it is hidden."]
 
 
 def test_an_upload_with_nothing_readable_is_refused(client):

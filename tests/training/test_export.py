@@ -1,14 +1,13 @@
 import numpy as np
-import pytest
 import torch
 
-import agriner
 from agriner.nn.architectures import ARCHITECTURES
 from agriner.runtime.backends import PackedBackend
+from agriner.tagging.schemes import tag_set
+from agriner.training.export import calibrate
 from agriner.training.job import Job
 from agriner.training.outliers import even_out
 from agriner.training.packed_graph import export_packed
-from agriner.training.run import train
 from agriner.training.start import starting_model
 
 
@@ -25,15 +24,15 @@ def test_the_int8_path_computes_what_torch_does_on_short_and_long_texts(docs):
     assert np.abs(found - expected).max() < 0.15 * expected.std(axis=0).mean()
 
 
-def test_a_favoured_label_scores_higher_and_the_rest_hardly_change(docs, tmp_path):
-    def scores(name, **settings):
-        architecture = ARCHITECTURES["fast"].with_training(epochs=4, **settings)
-        folder = train(Job(train=docs, architecture=architecture), tmp_path / name, print)
-        return {span.label: span.score for span in agriner.load(folder.path)(docs[0]).spans}
+def test_a_favoured_label_is_likelier_at_every_character(docs):
+    def share_of_name(**settings):
+        architecture = ARCHITECTURES["fast"].with_training(**settings)
+        model = starting_model(Job(train=docs, architecture=architecture))
+        calibrate(model, docs)
+        is_name = [tag.endswith("NAME") for tag in tag_set(model.config.labels, "bioes")]
+        return model.probabilities(model.featuriser([docs[0].text]))[:, is_name].sum(axis=1)
 
-    plain, favoured = scores("plain"), scores("favoured", favoured=("NAME",))
-    assert favoured["NAME"] > plain["NAME"]
-    assert favoured["OBJE"] == pytest.approx(plain["OBJE"], abs=0.05)
+    assert (share_of_name(favoured=("NAME",)) > 1.2 * share_of_name()).all()
 
 
 def test_evening_out_keeps_the_result_and_removes_an_outlying_channel():

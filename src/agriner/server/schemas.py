@@ -64,15 +64,16 @@ class Records(BaseModel):
     )
 
 
-class Failures(BaseModel):
+class Messages(BaseModel):
     failures: list[str] = Field(description="Each file, row or line that could not be read.")
+    notes: list[str] = Field(description="Each choice made for you, such as a sheet skipped.")
 
 
-class FileDocuments(Documents, Failures):
+class FileDocuments(Documents, Messages):
     pass
 
 
-class FileRecords(Records, Failures):
+class FileRecords(Records, Messages):
     pass
 
 

@@ -15,7 +15,10 @@ from agriner.errors import InputError
 from agriner.server.limits import within_limits
 from agriner.server.schemas import Files
 
-_FAILURES_NAMED = 100
+_MESSAGES_GIVEN = 100
+
+Messages = dict[str, list[str]]
+"""The fields of `schemas.Messages`."""
 
 
 class Uploads:
@@ -23,8 +26,7 @@ class Uploads:
         # A workbook or a scan takes many times its size in memory while it is read.
         self._readers = CapacityLimiter(2)
 
-    async def read(self, form: Files) -> tuple[list[Doc], list[str]]:
-        """Return the documents, and a message for each part that could not be read."""
+    async def read(self, form: Files) -> tuple[list[Doc], Messages]:
         return await to_thread.run_sync(_read, form, limiter=self._readers)
 
 
@@ -43,16 +45,8 @@ def worth_sending(names: Sequence[str]) -> list[bool]:
     ]
 
 
-def _read(form: Files) -> tuple[list[Doc], list[str]]:
-    failures: list[str] = []
-    count = 0
-
-    def fail(error: InputError) -> None:
-        nonlocal count
-        count += 1
-        if count <= _FAILURES_NAMED:
-            failures.append(str(error))
-
+def _read(form: Files) -> tuple[list[Doc], Messages]:
+    failures, notes = _FirstFew("could not be read"), _FirstFew("notes are left out")
     docs = within_limits(
         chain.from_iterable(
             read_bytes(
@@ -60,16 +54,30 @@ def _read(form: Files) -> tuple[list[Doc], list[str]]:
                 _name(file),
                 columns=form.column,
                 id_column=form.id_column,
-                on_failure=fail,
+                on_failure=failures.add,
+                on_note=notes.add,
             )
             for file in form.files
         )
     )
-    if count > _FAILURES_NAMED:
-        failures.append(f"{count - _FAILURES_NAMED:,} more could not be read.")
-    if failures and not docs:
-        raise InputError("\n".join(failures))
-    return docs, failures
+    if failures.count and not docs:
+        raise InputError("\n".join(failures.lines()))
+    return docs, {"failures": failures.lines(), "notes": notes.lines()}
+
+
+class _FirstFew:
+    def __init__(self, of_the_rest: str) -> None:
+        self.count, self._of_the_rest = 0, of_the_rest
+        self._kept: list[str] = []
+
+    def add(self, message: object) -> None:
+        self.count += 1
+        if self.count <= _MESSAGES_GIVEN:
+            self._kept.append(str(message))
+
+    def lines(self) -> list[str]:
+        rest = self.count - len(self._kept)
+        return [*self._kept, f"{rest:,} more {self._of_the_rest}."] if rest else self._kept
 
 
 def _name(file: UploadFile) -> str:

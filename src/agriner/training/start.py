@@ -21,10 +21,12 @@ from agriner.tagging.lexicon import Lexicon
 from agriner.tagging.packing import as_seen
 from agriner.tagging.vocabulary import WORD_CLASS, Vocabulary
 from agriner.text.fold import from_code_points
-from agriner.training.job import Job
+from agriner.training.job import Job, characters
 from agriner.training.word_vectors import read_word2vec, start_from_vectors
 
 MOST_BIGRAMS = 24_000
+# So small a network as `fast` underfits a large corpus, and then needs more room and less dropout.
+LARGE_CORPUS, LARGE_BIGRAMS, LARGE_DROPOUT_SHARE = 1_000_000, 80_000, 0.4
 # A window's size and margin. A convolution's margin covers its reach and that of the cues.
 PACKED_WINDOW, OTHER_WINDOW = (8000, 300), (400, 50)
 
@@ -40,7 +42,9 @@ def starting_model(job: Job) -> TorchModel:
     architecture, embedding = job.architecture, job.architecture.embedding
     vocabulary = Vocabulary.load(pretrained.VOCABULARY)
     has_bigrams = isinstance(embedding, Lookup) or getattr(embedding, "lexicon", False)
-    vocabulary = _extended(vocabulary, texts, MOST_BIGRAMS if has_bigrams else 0)
+    is_underfit = architecture.is_packable and characters(job.train) >= LARGE_CORPUS
+    bigrams = LARGE_BIGRAMS if is_underfit else MOST_BIGRAMS
+    vocabulary = _extended(vocabulary, texts, bigrams if has_bigrams else 0)
     if job.domain:
         vocabulary = replace(vocabulary, terms=terms.read_lexicon(terms_folder(job.domain)))
     vectors = {}
@@ -67,6 +71,8 @@ def starting_model(job: Job) -> TorchModel:
         architecture=architecture.as_json(),
         encoder=settings,
     )
+    if is_underfit:
+        architecture = replace(architecture, dropout=architecture.dropout * LARGE_DROPOUT_SHARE)
     network = Network(architecture, labels, table_sizes(vocabulary), encoder)
     if vectors:
         start_from_vectors(network, vocabulary, vectors)

@@ -356,3 +356,27 @@ def test_any_text_links_and_carbofuran_is_never_clear(linked, pieces):
     for record in linked("".join(pieces)):
         if record["name"] and "克\n百威" in record["name"]["text"]:
             assert {record["ban"], *(use["ban"] for use in record["uses"])} == {"banned"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ("1.50%", "2.70%", ["50%", "70%"]),
+        ("1.1.8%", "2.50%", ["1.8%", "50%"]),
+        ("1.50%", "2.5%", ["1.50%", "2.5%"]),
+        ("1.8%", "2.5%", ["1.8%", "2.5%"]),
+        ("1.80%", "2.50%", ["1.80%", "2.50%"]),
+        ("1.25%", "4.5%", ["1.25%", "4.5%"]),
+    ],
+)
+def test_an_items_number_is_no_part_of_a_content(linked, first, second, expected):
+    records = linked(
+        f"防治⟦O 蚜虫⟧：\n⟦C {first}⟧⟦N 阿维菌素⟧⟦D 800倍液⟧。\n⟦C {second}⟧⟦N 啶虫脒⟧⟦D 900倍液⟧。"
+    )
+    assert [record["content"]["text"] for record in records] == expected
+
+
+def test_a_time_to_shun_leaves_the_use(uses):
+    assert uses("避开高温时段用⟦N 烯酰吗啉⟧⟦D 1000倍液⟧喷雾。", "dose") == [
+        ("烯酰吗啉", "1000倍液")
+    ]

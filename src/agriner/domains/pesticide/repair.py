@@ -29,6 +29,9 @@ _STATED_DOSE = re.compile(
     r"(?P<dose>[\dl][\d.]{0,5}(?:[~\-][\dl][\d.]{0,5})?(?:kg|g|ml|千克|公斤|克|毫升|%(?:[~\-][\d.]+%)?))"
     r"(?![/a-z]|[清干细]*[水土砂沙]|药液)"
 )
+_DOTTED_NUMBER = re.compile(r"(?:^|(?<=[\n。;:]))(\d\d?)\.(?!\d%)")
+# The commonest contents of abamectin and of pyrethroids, as a sheet writes them, count 1, 2.
+_CONTENT = re.compile(r"1\.80%|2\.50%")
 _CLOSED = {"RESC", "STOR", "PROD", "NUMB"}
 
 
@@ -59,6 +62,28 @@ def repair(passage: Passage, bans: BanList) -> None:
     if passage.labelled("NAME"):
         _mend_ratios(passage)
         _mend_doses(passage)
+        _mend_item_numbers(passage)
+
+
+def _mend_item_numbers(passage: Passage) -> None:
+    """Take a list's numbers off its contents: `1.50%多菌灵` before `2.70%…` is 50%."""
+    if not any(fold(content.text).partition(".")[2] for content in passage.labelled("COMP")):
+        return
+    lists: list[list[re.Match[str]]] = []
+    for number in _DOTTED_NUMBER.finditer(passage.text):
+        if number[1] == "1":
+            lists.append([number])
+        elif lists and int(number[1]) == len(lists[-1]) + 1:
+            lists[-1].append(number)
+    for numbers in lists:
+        if len(numbers) < 2 or all(_CONTENT.match(passage.text, n.start()) for n in numbers):
+            continue
+        for number in numbers:
+            at = bisect_left(passage.mentions, (number.start(),))
+            for content in passage.mentions[at : at + 1]:
+                if content.label == "COMP" and content.start < number.end() < content.end:
+                    mended = passage.mention(number.end(), content.end, "COMP")
+                    passage.replace(at, at + 1, [mended])
 
 
 def _mend_ratios(passage: Passage) -> None:

@@ -31,15 +31,15 @@ def router(models: Models, uploads: Uploads) -> APIRouter:
     async def extract_files(form: Annotated[schemas.Files, File()]) -> Response:
         """The entities of each document in the files."""
         model = models[form.model]
-        docs, failures = await uploads.read(form)
-        return await model.run(docs, lambda d: results(map(doc_to_json, d), failures=failures))
+        docs, messages = await uploads.read(form)
+        return await model.run(docs, lambda d: results(map(doc_to_json, d), **messages))
 
     @routes.post("/records/files", response_model=schemas.FileRecords)
     async def records_files(form: Annotated[schemas.Files, File()]) -> Response:
         """The records of each document in the files."""
         model = models[form.model]
-        docs, failures = await uploads.read(form)
-        return await model.run(docs, lambda d: results(model.records(d), failures=failures))
+        docs, messages = await uploads.read(form)
+        return await model.run(docs, lambda d: results(model.records(d), **messages))
 
     return routes
 

@@ -54,8 +54,8 @@ def router(models: Models, uploads: Uploads, graph: Graph | None) -> APIRouter:
 
     @routes.post("/read")
     async def read(form: Annotated[schemas.Files, File()]) -> Response:
-        docs, failures = await uploads.read(form)
-        return results(docs, failures=failures)
+        docs, messages = await uploads.read(form)
+        return results(docs, **messages)
 
     @routes.post("/tag")
     async def tag(body: Documents) -> Response:

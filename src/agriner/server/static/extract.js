@@ -22,10 +22,12 @@ export function startExtract({ models, uploadBytes }) {
     return run(async (signal, report) => {
       fill(byId("results"));
       lastRead = null;
-      const { documents, failures = [], skipped = [] } = (lastRead = await read(signal, report));
+      lastRead = await read(signal, report);
+      const { documents, failures = [], notes = [], skipped = [] } = lastRead;
       if (documents.length) show(model, documents, await tag(model, documents, signal, report));
       return [
         failures.length > 0 && problem(UNREAD, ...failures),
+        notes.length > 0 && el("div", {}, notes.map((note) => el("p", {}, note))),
         skipped.length > 0 && skippedList(skipped),
         !documents.length &&
           !failures.length &&

@@ -32,7 +32,7 @@ async function walk(entries) {
   return found.flat();
 }
 
-/** Return the `documents`, the `failures` and the `skipped` paths. One bad file costs no other. */
+/** Return the `documents`, `failures`, `notes` and `skipped` paths. One bad file costs no other. */
 export async function readFiles(files, uploadBytes, signal, report) {
   files.sort((a, b) => a.path.localeCompare(b.path, "zh", { numeric: true }));
   const isWanted = await post(
@@ -40,7 +40,7 @@ export async function readFiles(files, uploadBytes, signal, report) {
     files.map(({ path }) => path),
     signal,
   );
-  const [documents, failures, skipped] = [[], [], []];
+  const [documents, failures, notes, skipped] = [[], [], [], []];
   for (const [index, { file, path }] of files.entries()) {
     if (!isWanted[index]) {
       skipped.push(path);
@@ -52,12 +52,13 @@ export async function readFiles(files, uploadBytes, signal, report) {
       const read = await readFile(file, path, uploadBytes, signal);
       documents.push(read.results);
       failures.push(...read.failures);
+      notes.push(...read.notes);
     } catch (error) {
       if (![413, 422, 500].includes(error.status)) throw error;
       failures.push(error.status === 422 ? error.message : `${path}: ${error.message}`);
     }
   }
-  return { documents: documents.flat(), failures, skipped };
+  return { documents: documents.flat(), failures, notes, skipped };
 }
 
 async function readFile(file, path, uploadBytes, signal) {
