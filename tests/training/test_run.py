@@ -17,6 +17,7 @@ from agriner.nn.model import TorchModel
 from agriner.runtime.folder import ModelFolder
 from agriner.training import loop
 from agriner.training.checks import prepare
+from agriner.training.distil import distil
 from agriner.training.examples import cut
 from agriner.training.job import Job
 from agriner.training.run import train
@@ -200,3 +201,8 @@ def test_a_student_learns_what_only_its_teacher_was_taught(cli, corpus, tmp_path
         == TorchModel.open(ModelFolder(tmp_path / "student")).config.domain
         == "pesticide"
     )
+
+
+def test_distilling_with_nothing_to_label_is_refused(job, tmp_path):
+    with pytest.raises(UsageError, match="--unlabelled"):
+        distil(job, agriner.load("pesticide"), [], tmp_path, print, variants=0)

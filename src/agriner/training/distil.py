@@ -22,9 +22,6 @@ from agriner.training.checks import Say, with_dev
 from agriner.training.job import SILVER_RATIO, Job
 from agriner.training.run import is_finished, train
 
-VARIANTS = 2
-"""Copies of the training text, with other mentions, that the teacher also labels."""
-
 
 def distil(
     job: Job,
@@ -33,8 +30,10 @@ def distil(
     out: Path,
     say: Say,
     *,
+    variants: int = 2,
     overwrite: bool = False,
 ) -> ModelFolder:
+    """variants: the copies of the training text, with other mentions, that the teacher labels."""
     labels = {span.label for doc in job.train for span in doc.spans}
     if labels and labels.isdisjoint(teacher.labels):
         raise UsageError(
@@ -44,7 +43,9 @@ def distil(
     job = with_dev(job, say)
     training = job.architecture.training
     longer = job.architecture.with_training(characters=training.characters * (1 + SILVER_RATIO))
-    job = replace(job, architecture=longer, silver=_texts(job, unlabelled), teacher=teacher.version)
+    if not (texts := _texts(job, unlabelled, variants)):
+        raise UsageError("The teacher has no new text to label. Give --unlabelled documents.")
+    job = replace(job, architecture=longer, silver=texts, teacher=teacher.version)
     fingerprint = job.fingerprint()
     # Labelling can take longer than training, so a stopped run keeps what was labelled.
     kept = out / f"labelled-{fingerprint}.jsonl"
@@ -66,11 +67,11 @@ def distil(
     return folder
 
 
-def _texts(job: Job, unlabelled: Sequence[Doc]) -> list[Doc]:
+def _texts(job: Job, unlabelled: Sequence[Doc], variants: int) -> list[Doc]:
     """Return the distinct texts to label. None is a dev text, which would flatter the dev score."""
     swap, random = MentionSwapper(job.train, {}, rate=0.7), Random(job.seed)
-    variants = [swap(doc, random) for _ in range(VARIANTS) for doc in job.train]
-    texts = [doc.text for doc in (*unlabelled, *variants)]
+    copies = [swap(doc, random) for _ in range(variants) for doc in job.train]
+    texts = [doc.text for doc in (*unlabelled, *copies)]
     distinct = dict(zip(as_seen(texts), texts, strict=True))
     for known in as_seen(["", *(doc.text for doc in (*job.train, *(job.dev or ())))]):
         distinct.pop(known, None)

@@ -15,6 +15,12 @@ def command(
         list[Path] | None,
         typer.Option(metavar="INPUT", help="Documents for the teacher to label; may be repeated."),
     ] = None,
+    variants: Annotated[
+        int,
+        typer.Option(
+            min=0, metavar="N", help="Copies of TRAIN, with swapped mentions, to label as well."
+        ),
+    ] = 2,
     dev: training.Dev = None,
     arch: training.Arch = None,
     column: inputs.Column = None,
@@ -48,4 +54,4 @@ def command(
     if unlabelled:
         with inputs.reading(unlabelled, None, column) as docs:
             texts = list(docs)
-    distil(job, extractor, texts, output, training.say, overwrite=overwrite)
+    distil(job, extractor, texts, output, training.say, variants=variants, overwrite=overwrite)
