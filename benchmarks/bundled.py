@@ -17,8 +17,8 @@ from agriner.comparison.tables import Line
 from agriner.doc import Doc
 from agriner.evaluation.calibration import expected_calibration_error, reliability
 from agriner.evaluation.scores import entities, score
+from agriner.tagging.packing import as_seen
 from agriner.tagging.terms import read_lists
-from agriner.text.fold import fold
 from benchmarks.corpora import gold_files, public_part
 from benchmarks.tables import print_table
 from benchmarks.variants import made_up_names, renamed, variants
@@ -56,13 +56,13 @@ def losses(file: Scored) -> Line:
 
 
 def _compact(text: str) -> str:
-    return "".join(fold(text).split())
+    return as_seen([text])[0]
 
 
 def unseen_names(files: Sequence[Scored], corpus: Corpus) -> Iterator[Line]:
     lists = read_lists(domains.folder("pesticide") / "terms")
     texts = [doc.text for doc in (*corpus.train, *corpus.unlabelled)]
-    seen = "\n".join(map(_compact, [*texts, *(term for terms in lists.values() for term in terms)]))
+    seen = "\n".join(as_seen([*texts, *(term for terms in lists.values() for term in terms)]))
 
     def recall(file: Scored, kind: str) -> Line:
         hits = [
@@ -93,6 +93,11 @@ def false_alarms(name: str, model: Model, docs: Sequence[Doc]) -> Line:
     }
 
 
+def dev_sets(domain: str, corpus: Corpus) -> dict[str, list[Doc]]:
+    sets = {f"{domain} dev": corpus.dev, f"{domain} names dev": corpus.names_dev}
+    return {name: docs for name, docs in sets.items() if docs}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
@@ -107,7 +112,7 @@ def main() -> None:
 
     files = {}
     for domain, model in models.items():
-        sets = gold_files(domain) if is_final else {f"{domain} dev": corpora[domain].dev}
+        sets = gold_files(domain) if is_final else dev_sets(domain, corpora[domain])
         files[domain] = [Scored(n, model, docs, list(model.pipe(docs))) for n, docs in sets.items()]
     every = [file for group in files.values() for file in group]
     print("Versions:", ", ".join(f"{name} {model.version}" for name, model in models.items()), "\n")

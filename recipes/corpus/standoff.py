@@ -1,8 +1,11 @@
-"""Labels for text that may not be redistributed: each text's id and hash, and offsets."""
+"""Labels for text that may not be redistributed: each text's id and hash, and offsets.
+
+A line is `{"id": …, "sha256": fingerprint(text), "entities": [[start, end, label], …]}`.
+"""
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from agriner.doc import Doc
@@ -21,12 +24,3 @@ def read(path: Path, texts: Mapping[str, Doc]) -> list[Doc]:
         spans = [real.span(*entity) for entity in record["entities"]]
         docs.append(Doc(real.id, real.text, spans, fields=real.fields))
     return docs
-
-
-def write(path: Path, docs: Iterable[Doc]) -> None:
-    records = (
-        {"id": doc.id, "sha256": fingerprint(doc.text), "entities": [s[:3] for s in doc.spans]}
-        for doc in docs
-    )
-    lines = (json.dumps(record, ensure_ascii=False, separators=(",", ":")) for record in records)
-    path.write_text("".join(f"{line}\n" for line in lines), "utf-8")

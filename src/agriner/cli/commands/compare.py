@@ -1,5 +1,4 @@
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -64,6 +63,7 @@ def command(
     from agriner.comparison.papers import PAPERS
     from agriner.comparison.report import markdown, write_report
     from agriner.comparison.rows import choose_rows
+    from agriner.documents.writers.terminal import printable
     from agriner.training.job import Job, characters
 
     renames = corpora.parse_label_map(label_map)
@@ -92,8 +92,8 @@ def command(
         base, test_docs, rows, output, training.say, seeds=seed or [0], jobs=jobs, paper=source
     )
 
-    table, encoding = write_report(findings, output), sys.stdout.encoding
-    print(markdown(table.columns, table.cells).encode(encoding, "replace").decode(encoding))
+    table = write_report(findings, output)
+    print(printable(markdown(table.columns, table.cells)))
     training.say(f"Wrote {output / 'comparison.html'}, with the tables as .md and .csv beside it.")
     if best := findings.best:
         training.say(f"Best: {best.row.title}. Use it with -m {best.model}")

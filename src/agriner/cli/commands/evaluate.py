@@ -1,4 +1,3 @@
-import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -51,6 +50,7 @@ def command(
     from agriner.annotations.corpus import Tally
     from agriner.annotations.labels import relabel
     from agriner.documents import write_json_lines
+    from agriner.documents.writers.terminal import printable
     from agriner.evaluation.analysis import analyse
     from agriner.evaluation.matching import match, read_scored_columns
     from agriner.evaluation.report import write_report
@@ -93,8 +93,7 @@ def command(
     if as_json:
         write_json_lines([analysis.as_json()])
     else:
-        encoding = sys.stdout.encoding  # A Western code page has no Chinese labels.
-        print(describe(analysis).encode(encoding, "backslashreplace").decode(encoding))
+        print(printable(describe(analysis)))
 
 
 def _for_predictions(renames: Mapping[str, str]) -> dict[str, str]:

@@ -7,7 +7,7 @@ import typer
 
 from agriner.cli import inputs as shared
 from agriner.cli.notes import note
-from agriner.cli.outputs import check_output
+from agriner.cli.outputs import check_output, output_option
 from agriner.errors import UsageError
 
 command = typer.Typer(
@@ -63,16 +63,7 @@ def remove(
 def query(
     graph: Database,
     cypher: Annotated[str, typer.Argument(metavar="CYPHER", help="One statement that reads.")],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output",
-            "-o",
-            metavar="OUT",
-            help="A .jsonl, .csv or .xlsx file. "
-            "Default: a table on a terminal, JSON Lines in a pipe.",
-        ),
-    ] = None,
+    output: Annotated[Path | None, output_option(".jsonl, .csv or .xlsx", "a table")] = None,
     seconds: Annotated[int, typer.Option(min=1, max=86_400, help="The time limit.")] = 60,
 ) -> None:
     """Run a Cypher query, which can only read."""

@@ -33,7 +33,7 @@ OTHER_PARTS = {
 }
 """Each part, with the words for it."""
 
-_LABELLED_PARTS = {
+LABELLED_PARTS = {
     "BODY": "子实体 担子果 担子体 子囊果 子座 菌体",
     "CAP": "菌盖 蕈伞 盖 菌伞 伞盖 菌帽",
     "FLESH": "菌肉 蕈肉 肉",
@@ -43,7 +43,7 @@ _LABELLED_PARTS = {
     "SPORE": "孢子 担孢子 子囊孢子",
 }
 _PART_OF = {
-    word: part for part, words in (OTHER_PARTS | _LABELLED_PARTS).items() for word in words.split()
+    word: part for part, words in (OTHER_PARTS | LABELLED_PARTS).items() for word in words.split()
 }
 _ANY_PART = "|".join(sorted(_PART_OF, key=len, reverse=True))
 _CLAUSE_ON_PART = re.compile(
@@ -69,7 +69,7 @@ def find_runs(text: str, start: int, end: int, spans: list[Span]) -> Iterator[Ru
     ]
     place, reached, main_part = 0, start, ""
     for number, (first, part) in enumerate(heads):
-        if part in _LABELLED_PARTS:
+        if part in LABELLED_PARTS:
             main_part = part
             continue
         if first < reached:

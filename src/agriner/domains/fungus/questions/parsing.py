@@ -8,7 +8,7 @@ from typing import NamedTuple
 from agriner.domains.fungus.graph import species_key
 from agriner.domains.fungus.labels import LABELS
 from agriner.domains.fungus.names import ENDING
-from agriner.domains.fungus.parts import OTHER_PARTS
+from agriner.domains.fungus.parts import LABELLED_PARTS, OTHER_PARTS
 from agriner.graph.near_names import NearNames
 from agriner.graph.store import Store
 from agriner.graph.topics import Topics
@@ -34,21 +34,18 @@ PLACES = ("HABITAT", "SUBSTRATE")
 TOPICS = Topics(Path(__file__).with_name("topics.txt"))
 
 _TERMS = Path(__file__).parents[1] / "terms"
-_OWN_PARTS = {
-    "BODY": "子实体 担子果 子囊果 子座 菌体",
-    "CAP": "菌盖 盖 盖子 菌伞 伞盖 菌帽 帽子 盖面 伞",
-    "FLESH": "菌肉 肉",
-    "STIPE": "菌柄 柄 菌杆 杆 杆子 菌腿 腿 菌脚",
-    "APOTHECIUM": "子囊盘",
-    "ASCUS": "子囊",
-    "ASCOSPORE": "子囊孢子",
-    "BASIDIOSPORE": "担孢子",
-    "SPORE": "孢子",
+_SPORE_KINDS = {"ASCOSPORE": "子囊孢子", "BASIDIOSPORE": "担孢子"}
+_FOLK_PARTS = {
+    "CAP": "盖子 帽子 盖面 伞",
+    "STIPE": "菌杆 杆 杆子 菌腿 腿 菌脚",
+    "菌褶": "褶 褶子 伞褶",
+    "菌环": "环",
+    "菌托": "托 脚苞",
+    "菌裙": "裙子",
 }
-_FOLK_PARTS = {"菌褶": "褶 褶子 伞褶", "菌环": "环", "菌托": "托 脚苞", "菌裙": "裙子"}
 PARTS = {
     word: part
-    for table in (OTHER_PARTS, _OWN_PARTS, _FOLK_PARTS)
+    for table in (OTHER_PARTS, LABELLED_PARTS, _SPORE_KINDS, _FOLK_PARTS)
     for part, words in table.items()
     for word in words.split()
 }
