@@ -46,6 +46,7 @@ SLIPS = dict(
     ]
 )
 _HEADING = re.compile(r"^(【[^】⟦\n]{2,12}】|[^：:⟦\n]{2,12}[：:])\s*", re.MULTILINE)
+_BEFORE_COLOUR = re.compile("(?<=⟧)，(?=⟦(?:CAP|STIPE|BODY)_COLOR)")
 _FIGURE = re.compile(r"(?<=\d)\d")
 
 
@@ -66,6 +67,9 @@ def with_other_stops(doc: Doc, random: Random) -> Doc:
         r"⟦[^⟧]*⟧|[，。；]",
         lambda m: swap.get(m[0], m[0]) if random.random() < 0.2 else m[0],
         markup.render(doc),
+    )
+    marked = _BEFORE_COLOUR.sub(
+        lambda m: random.choice([m[0], m[0], "。", "。表面", "，表面"]), marked
     )
     return markup.parse(marked, doc.id)
 
