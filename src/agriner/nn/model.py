@@ -40,6 +40,12 @@ def find_device(name: str) -> torch.device:
     return torch.device(name)
 
 
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 @dataclass
 class TorchModel:
     config: Config
@@ -71,6 +77,11 @@ class TorchModel:
     @property
     def device(self) -> torch.device:
         return next(self.network.parameters()).device
+
+    def mixed_precision(self) -> torch.autocast:
+        """Only a transformer's matrix products are large enough to repay the conversions."""
+        is_faster = self.tokenizer is not None and has_bfloat16(self.device)
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=is_faster)
 
     def inputs(self, batch: Batch) -> tuple[BatchLayout, list[Tensor]]:
         """Return the arguments of the network."""

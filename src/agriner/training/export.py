@@ -44,7 +44,8 @@ def calibrate(model: TorchModel, dev: Sequence[Doc]) -> None:
         batch = model.featuriser([doc.text for doc in docs])
         layout, tensors = model.inputs(batch)
         gold = gold_spans(docs, batch.packed, model.config.labels)
-        outputs.append((model.network(layout, *tensors), gold, layout))
+        with model.mixed_precision():
+            outputs.append((model.network(layout, *tensors), gold, layout))
 
     def loss_at(temperature: float) -> float:
         cooled = deepcopy(head)

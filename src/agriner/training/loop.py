@@ -54,7 +54,6 @@ class Trainer:
         swap = job.architecture.training.swap
         self.swap = MentionSwapper(job.train, lists, 0.2 * bool(lists) if swap is None else swap)
         self.longest = min(model.config.window, LONGEST_EXAMPLE)
-        self.uses_bfloat16 = _gains_from_bfloat16(model)
 
     def run(self, checkpoint: Path, fingerprint: str) -> None:
         """Train to the end, and leave the best epoch's weights in the model."""
@@ -110,7 +109,7 @@ class Trainer:
         batch = model.featuriser([doc.text for doc in docs])
         add_noise(batch, noise)
         layout, tensors = model.inputs(batch)
-        with torch.autocast(model.device.type, torch.bfloat16, enabled=self.uses_bfloat16):
+        with model.mixed_precision():
             logits = model.network(layout, *tensors)
         gold = gold_spans(docs, batch.packed, model.config.labels)
         loss = model.network.head.loss(logits, gold, layout)
@@ -138,7 +137,7 @@ class Trainer:
 
     def _end_epoch(self) -> None:
         state, position, dev = self.state, self.state.position, self.job.dev or ()
-        with state.averaged():
+        with state.averaged(), self.model.mixed_precision():
             f1 = score(dev, list(Extractor(self.model.tagger(), threads=1).pipe(dev))).f1
             if all(f1 >= earlier["f1"] for earlier in position.history):
                 state.best = state.snapshot()
@@ -146,15 +145,6 @@ class Trainer:
         position.epoch, position.step, position.loss = position.epoch + 1, 0, 0.0
         position.history.append({"epoch": position.epoch, "loss": round(loss, 5), "f1": f1})
         self.say(f"Epoch {position.epoch}/{self.job.epochs}: loss {loss:.4f}, dev F1 {f1:.4f}")
-
-
-def _gains_from_bfloat16(model: TorchModel) -> bool:
-    """Only a transformer's matrix products are large enough to repay the conversions."""
-    if model.tokenizer is None:
-        return False
-    if model.device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @contextmanager
