@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -8,6 +9,8 @@ from agriner.nn.model import TorchModel
 from agriner.runtime.extractor import Extractor
 from agriner.training.job import Job
 from agriner.training.run import train
+from agriner.training.start import starting_model
+from agriner.training.state import State
 
 TINY = {CharWord: {"dim": 32}, BiLstm: {"hidden": 24}, Idcnn: {"filters": 24}}
 
@@ -37,3 +40,19 @@ def test_it_fits_a_few_sentences_and_exports_the_same_spans(name, docs, tiny_enc
 
     texts = ["", " \n", "稻", "𧒽\ud800😀", docs[0].text * 60, *(doc.text for doc in docs)]
     assert [doc.spans for doc in exported.pipe(texts)] == [exported(text).spans for text in texts]
+
+
+@pytest.mark.parametrize("name", ["bert-crf", "xlnet"])
+def test_lower_layers_learn_more_slowly_by_the_layer_decay(name, docs, tiny_encoders):
+    architecture = tiny(name, tiny_encoders).with_training(layer_decay=0.5)
+    network = starting_model(Job(train=docs, architecture=architecture)).network
+    groups = State(network, architecture.training).optimiser.param_groups
+    peaks = {id(parameter): group["peak"] for group in groups for parameter in group["params"]}
+
+    def rates(part):
+        return {peaks[id(p)] for key, p in network.named_parameters() if re.search(part, key)}
+
+    assert rates(r"layer\.1\.") == {2e-3}
+    assert rates(r"layer\.0\.") == {1e-3}
+    assert rates("word_embedding") == {5e-4}
+    assert rates("head.linear") == {1e-2}

@@ -104,6 +104,8 @@ class Training(_Strict):
     batch_characters: PositiveInt = 1000
     learning_rate: PositiveFloat = 3e-3
     encoder_learning_rate: PositiveFloat = 5e-5
+    layer_decay: Annotated[float, Field(gt=0, le=1)] = 1.0
+    """Each layer of a pretrained encoder learns at this share of the rate of the one above."""
     weight_decay: float = 0.01
     l2: float = 0.0
     """The weight of a penalty on squared parameters, added to the loss."""
@@ -200,13 +202,15 @@ ARCHITECTURES = {
         ),
     ),
     "accurate": Architecture(
-        embedding=Transformer(lexicon=True, frozen_layers=6),
+        embedding=Transformer(lexicon=True, frozen_layers=1),
+        encoders=(_FUNGUS_IDCNN,),
         training=replace(
             FINE_TUNING,
-            characters=220_000,
-            epoch_range=(2, 10),
+            characters=280_000,
+            epoch_range=(3, 10),
             batch_characters=300,
-            encoder_learning_rate=8e-5,
+            encoder_learning_rate=1.2e-4,
+            layer_decay=0.85,
         ),
     ),
     "bilstm-idcnn-crf": Architecture(embedding=CharWord(), encoders=_PESTICIDE_STACK, dropout=0.3),

@@ -45,6 +45,10 @@ class Network(nn.Module):
         self.dropout = Dropout(dropout)
         self.head = build_head(architecture.head, dim, labels, architecture.scheme)
 
+    def encoder_depths(self) -> dict[int, int]:
+        """As `Transformer.depths`, and empty for a network with no pretrained encoder."""
+        return getattr(self.embedding, "depths", dict)()
+
     def forward(self, layout: Layout, *inputs: Tensor) -> Tensor:
         """Return float32 logits, one row a character. `inputs` are the embedding's."""
         states = layout.mask(self.embedding(*inputs))

@@ -88,9 +88,20 @@ class Transformer(nn.Module):
         self.widen = nn.Linear(self.own.dim, self.dim, bias=False)
         nn.init.zeros_(self.widen.weight)
 
+    def _layers(self) -> nn.ModuleList:
+        return next(m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))
+
+    def depths(self) -> dict[int, int]:
+        """Return the number of layers above each parameter of the encoder, by its `id`."""
+        layers = self._layers()
+        depths = dict.fromkeys(map(id, self.encoder.parameters()), len(layers))
+        for depth, layer in enumerate(layers[::-1]):
+            depths |= dict.fromkeys(map(id, layer.parameters()), depth)
+        return depths
+
     def _freeze(self, count: int) -> None:
         """Freeze every parameter up to the end of the first `count` layers."""
-        layers = next(m for m in self.encoder.modules() if isinstance(m, nn.ModuleList))
+        layers = self._layers()
         learning = {id(parameter) for parameter in layers[count:].parameters()}
         for parameter in self.encoder.parameters():
             if id(parameter) in learning:

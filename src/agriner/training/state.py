@@ -39,17 +39,18 @@ def saved_fingerprint(path: Path) -> str:
 class State:
     def __init__(self, network: Network, training: Training) -> None:
         self.learning = {n: p for n, p in network.named_parameters() if p.requires_grad}
-        self.optimiser = torch.optim.AdamW(self._groups(training), betas=(0.9, 0.99), fused=True)
+        groups = self._groups(training, network.encoder_depths())
+        self.optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
         self.average = self.snapshot()
         self.best = self.snapshot()
         self.position = Position()
 
-    def _groups(self, training: Training) -> list[dict[str, object]]:
+    def _groups(self, training: Training, depths: dict[int, int]) -> list[dict[str, object]]:
         groups: dict[tuple[float, float], list[torch.nn.Parameter]] = {}
         for name, parameter in self.learning.items():
             rate = training.learning_rate
-            if name.startswith("embedding.encoder."):
-                rate = training.encoder_learning_rate
+            if (depth := depths.get(id(parameter))) is not None:
+                rate = training.encoder_learning_rate * training.layer_decay**depth
             elif name == "head.transitions":
                 rate = max(rate, 5e-3)
             # Decay would wear away the shipped vectors of characters that the corpus lacks.
