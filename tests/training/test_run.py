@@ -206,3 +206,10 @@ def test_a_student_learns_what_only_its_teacher_was_taught(cli, corpus, tmp_path
 def test_distilling_with_nothing_to_label_is_refused(job, tmp_path):
     with pytest.raises(UsageError, match="--unlabelled"):
         distil(job, agriner.load("pesticide"), [], tmp_path, print, variants=0)
+
+
+def test_a_later_epoch_is_kept_unless_the_dev_set_can_tell_it_is_worse():
+    assert loop.is_as_good(0.1, [], entities=400)
+    assert loop.is_as_good(0.74, [0.757, 0.73], entities=400)
+    assert not loop.is_as_good(0.74, [0.757, 0.73], entities=4000)
+    assert not loop.is_as_good(0.70, [0.757, 0.70], entities=400)

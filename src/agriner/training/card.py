@@ -10,13 +10,12 @@ from agriner.training.job import Job, characters
 def card(job: Job, config: Config, scores: Scores) -> str:
     counts = Counter(span.label for doc in job.train for span in doc.spans)
     parts = {"Training": job.train, "Labelled by another model": job.silver, "Dev": job.dev}
-    best = max(reversed(config.training["history"]), key=lambda epoch: epoch["f1"])
     origin = f", going on from model {job.parent.config.version}" if job.parent else ""
     lines = [
         f"# A `{job.name}` model for agriner",
         "",
         f"Domain: {config.domain or 'none'}. Seed {job.seed}{origin}. "
-        f"The weights are those of epoch {best['epoch']} of {job.epochs}.",
+        f"The weights are those of epoch {config.training['epoch']} of {job.epochs}.",
         "",
         "| Data | Texts | Characters |",
         "|---|---|---|",

@@ -1,6 +1,7 @@
 """The one training loop. A step's randomness depends on the seed and its place alone, so a
 resumed run ends with the same weights as one that was never stopped."""
 
+import math
 import signal
 import threading
 import time
@@ -139,12 +140,22 @@ class Trainer:
         state, position, dev = self.state, self.state.position, self.job.dev or ()
         with state.averaged(), self.model.mixed_precision():
             f1 = score(dev, list(Extractor(self.model.tagger(), threads=1).pipe(dev))).f1
-            if all(f1 >= earlier["f1"] for earlier in position.history):
-                state.best = state.snapshot()
+            earlier = [epoch["f1"] for epoch in position.history]
+            if is_as_good(f1, earlier, sum(len(doc.spans) for doc in dev)):
+                state.best, position.best_epoch = state.snapshot(), position.epoch + 1
         loss = position.loss * self.accelerator.num_processes / self.job.epoch_characters
         position.epoch, position.step, position.loss = position.epoch + 1, 0, 0.0
         position.history.append({"epoch": position.epoch, "loss": round(loss, 5), "f1": f1})
         self.say(f"Epoch {position.epoch}/{self.job.epochs}: loss {loss:.4f}, dev F1 {f1:.4f}")
+
+
+def is_as_good(f1: float, earlier: Sequence[float], entities: int) -> bool:
+    """Whether an epoch is within a standard error of the best one.
+
+    On a small dev set an early epoch often leads by luck, before it has learned the rare labels.
+    """
+    best = max(earlier, default=0.0)
+    return f1 >= best - math.sqrt(best * (1 - best) / entities)
 
 
 @contextmanager

@@ -80,6 +80,7 @@ def _finish(model: TorchModel, job: Job, position: Position, fingerprint: str, o
             "seed": job.seed,
             "seconds": round(position.seconds, 1),
             "dev_f1": scores.f1,
+            "epoch": position.best_epoch,
             "history": position.history,
         }
         config = replace(config, training=training)

@@ -25,6 +25,7 @@ class Position:
     loss: float = 0.0
     """Summed over this epoch so far."""
     seconds: float = 0.0
+    best_epoch: int = 0
     history: list[dict[str, float]] = field(default_factory=list)
 
 
