@@ -69,7 +69,7 @@ def _data_notes(base: Job, test: Sequence[Doc], leaked: Sequence[bool]) -> list[
         if count:
             notes.append(
                 f"{count:,} of {len(test):,} test texts also occur in the {name} set, "
-                "which flatters the scores."
+                "which may flatter the scores."
             )
     return notes
 
@@ -98,7 +98,7 @@ def _train(runs: Sequence[Run], jobs: int, say: Say, checks: list[str]) -> dict[
                     fail(run, outcome)
                 else:
                     seconds[run] = outcome * run.job.epochs
-                    say(f"[{run.title}] {run.job.epochs} epochs: about {_span(seconds[run])}.")
+                    say(f"[{run.title}] About {_span(seconds[run])}; epochs: {run.job.epochs}.")
         if any(seconds.values()):
             total = max(sum(seconds.values()) / jobs, *seconds.values())
             say(

@@ -57,7 +57,7 @@ class Trainer:
         self.longest = min(model.config.window, LONGEST_EXAMPLE)
 
     def run(self, checkpoint: Path, fingerprint: str) -> None:
-        """Train to the end, and leave the best epoch's weights in the model."""
+        """Train to the end, and leave the chosen epoch's weights in the model."""
         state, epochs = self.state, self.job.epochs
         if checkpoint.exists():
             state.load(checkpoint)
