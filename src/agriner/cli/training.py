@@ -20,7 +20,7 @@ Folder = Annotated[
 ]
 Dev = Annotated[
     Path | None,
-    typer.Option("--dev", metavar="DEV", help="Chooses the epoch to keep. Default: a tenth of TRAIN."),
+    typer.Option("--dev", metavar="DEV", help="Chooses the epoch. Default: a tenth of TRAIN."),
 ]
 Arch = Annotated[
     str | None,
