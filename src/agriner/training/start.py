@@ -21,7 +21,7 @@ from agriner.tagging.lexicon import Lexicon
 from agriner.tagging.packing import as_seen
 from agriner.tagging.vocabulary import WORD_CLASS, Vocabulary
 from agriner.text.fold import from_code_points
-from agriner.training.job import Job, characters
+from agriner.training.job import Job
 from agriner.training.word_vectors import read_word2vec, start_from_vectors
 
 MOST_BIGRAMS = 24_000
@@ -42,8 +42,9 @@ def starting_model(job: Job) -> TorchModel:
     architecture, embedding = job.architecture, job.architecture.embedding
     vocabulary = Vocabulary.load(pretrained.VOCABULARY)
     has_bigrams = isinstance(embedding, Lookup) or getattr(embedding, "lexicon", False)
-    is_underfit = architecture.is_packable and characters(job.train) >= LARGE_CORPUS
-    bigrams = LARGE_BIGRAMS if is_underfit else MOST_BIGRAMS
+    chosen = embedding.bigrams if isinstance(embedding, Lookup) else None
+    is_underfit = architecture.is_packable and not chosen and job.epoch_characters >= LARGE_CORPUS
+    bigrams = chosen or (LARGE_BIGRAMS if is_underfit else MOST_BIGRAMS)
     vocabulary = _extended(vocabulary, texts, bigrams if has_bigrams else 0)
     if job.domain:
         vocabulary = replace(vocabulary, terms=terms.read_lexicon(terms_folder(job.domain)))
