@@ -21,12 +21,14 @@ from agriner.tagging.lexicon import Lexicon
 from agriner.tagging.packing import as_seen
 from agriner.tagging.vocabulary import WORD_CLASS, Vocabulary
 from agriner.text.fold import from_code_points
-from agriner.training.job import Job
+from agriner.training.job import Job, characters
 from agriner.training.word_vectors import read_word2vec, start_from_vectors
 
 MOST_BIGRAMS = 24_000
 # So small a network as `fast` underfits a large corpus, and then needs more room and less dropout.
 LARGE_CORPUS, LARGE_BIGRAMS, LARGE_DROPOUT_SHARE = 1_000_000, 80_000, 0.4
+SILVER_DROPOUT_SHARE = 0.6
+"""Where only a teacher's text makes it large, the annotations are still few enough to overfit."""
 # A window's size and margin. A convolution's margin covers its reach and that of the cues.
 PACKED_WINDOW, OTHER_WINDOW = (8000, 300), (400, 50)
 
@@ -73,7 +75,9 @@ def starting_model(job: Job) -> TorchModel:
         encoder=settings,
     )
     if is_underfit:
-        architecture = replace(architecture, dropout=architecture.dropout * LARGE_DROPOUT_SHARE)
+        is_gold = characters(job.train) >= LARGE_CORPUS
+        share = LARGE_DROPOUT_SHARE if is_gold else SILVER_DROPOUT_SHARE
+        architecture = replace(architecture, dropout=architecture.dropout * share)
     network = Network(architecture, labels, table_sizes(vocabulary), encoder)
     if vectors:
         start_from_vectors(network, vocabulary, vectors)
