@@ -15,7 +15,7 @@ from agriner.errors import InputError, UsageError
 from agriner.nn.architectures import ARCHITECTURES, CharWord, GlobalPointer
 from agriner.nn.model import TorchModel
 from agriner.runtime.folder import ModelFolder
-from agriner.training import loop, start
+from agriner.training import loop
 from agriner.training.checks import prepare
 from agriner.training.distil import distil
 from agriner.training.examples import cut
@@ -213,18 +213,3 @@ def test_a_later_epoch_is_kept_unless_the_dev_set_can_tell_it_is_worse():
     assert loop.is_as_good(0.74, [0.757, 0.73], entities=400)
     assert not loop.is_as_good(0.74, [0.757, 0.73], entities=4000)
     assert not loop.is_as_good(0.70, [0.757, 0.70], entities=400)
-
-
-def test_a_teachers_text_counts_towards_a_large_corpus_unless_bigrams_are_given(docs, monkeypatch):
-    monkeypatch.setattr(start, "LARGE_CORPUS", 2 * sum(len(doc.text) for doc in docs))
-    monkeypatch.setattr(start, "MOST_BIGRAMS", 3)
-
-    def sizes(architecture, silver):
-        model = starting_model(Job(train=docs, silver=silver, architecture=architecture))
-        return len(model.vocabulary.bigrams.strings()), model.network.dropout.rate
-
-    assert sizes(FAST, docs[:1]) == (3, FAST.dropout)
-    bigrams, dropout = sizes(FAST, docs)
-    assert bigrams > 50 and dropout < FAST.dropout
-    pinned = replace(FAST, embedding=replace(FAST.embedding, bigrams=5))
-    assert sizes(pinned, docs) == (5, FAST.dropout)

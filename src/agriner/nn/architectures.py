@@ -28,8 +28,6 @@ class Lookup(_Strict):
     dim: PositiveInt = 80
     topic: bool = True
     """Whether it adds the unordered sum of the characters around, which hints at the subject."""
-    bigrams: PositiveInt | None = None
-    """The most that it learns. By default, this and the dropout follow the size of an epoch."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -27,8 +27,6 @@ from agriner.training.word_vectors import read_word2vec, start_from_vectors
 MOST_BIGRAMS = 24_000
 # So small a network as `fast` underfits a large corpus, and then needs more room and less dropout.
 LARGE_CORPUS, LARGE_BIGRAMS, LARGE_DROPOUT_SHARE = 1_000_000, 80_000, 0.4
-SILVER_DROPOUT_SHARE = 0.6
-"""Where only a teacher's text makes it large, the annotations are still few enough to overfit."""
 # A window's size and margin. A convolution's margin covers its reach and that of the cues.
 PACKED_WINDOW, OTHER_WINDOW = (8000, 300), (400, 50)
 
@@ -44,9 +42,8 @@ def starting_model(job: Job) -> TorchModel:
     architecture, embedding = job.architecture, job.architecture.embedding
     vocabulary = Vocabulary.load(pretrained.VOCABULARY)
     has_bigrams = isinstance(embedding, Lookup) or getattr(embedding, "lexicon", False)
-    chosen = embedding.bigrams if isinstance(embedding, Lookup) else None
-    is_underfit = architecture.is_packable and not chosen and job.epoch_characters >= LARGE_CORPUS
-    bigrams = chosen or (LARGE_BIGRAMS if is_underfit else MOST_BIGRAMS)
+    is_underfit = architecture.is_packable and characters(job.train) >= LARGE_CORPUS
+    bigrams = LARGE_BIGRAMS if is_underfit else MOST_BIGRAMS
     vocabulary = _extended(vocabulary, texts, bigrams if has_bigrams else 0)
     if job.domain:
         vocabulary = replace(vocabulary, terms=terms.read_lexicon(terms_folder(job.domain)))
@@ -75,9 +72,7 @@ def starting_model(job: Job) -> TorchModel:
         encoder=settings,
     )
     if is_underfit:
-        is_gold = characters(job.train) >= LARGE_CORPUS
-        share = LARGE_DROPOUT_SHARE if is_gold else SILVER_DROPOUT_SHARE
-        architecture = replace(architecture, dropout=architecture.dropout * share)
+        architecture = replace(architecture, dropout=architecture.dropout * LARGE_DROPOUT_SHARE)
     network = Network(architecture, labels, table_sizes(vocabulary), encoder)
     if vectors:
         start_from_vectors(network, vocabulary, vectors)
