@@ -1,7 +1,6 @@
 """The two things that a worker does: time a few steps of a run, and carry a run out."""
 
 import time
-from collections import deque
 from collections.abc import Container
 from dataclasses import replace
 from itertools import islice
@@ -11,7 +10,6 @@ import torch
 from agriner.comparison.measures import WARM_UP_CHARACTERS, measure, sample
 from agriner.comparison.runs import Run
 from agriner.nn.model import find_device
-from agriner.runtime.extractor import Extractor
 from agriner.runtime.folder import ModelFolder
 from agriner.training.checks import Say, prepare
 from agriner.training.job import Job, characters
@@ -41,11 +39,11 @@ class _Trial(Trainer):
 
     def scoring_seconds(self) -> float:
         """Return the time of one pass over the dev set."""
-        dev, extractor = self.job.dev or (), Extractor(self.model.tagger(), threads=1)
+        dev = self.job.dev or ()
         size = min(DEV_CHARACTERS, characters(dev))
-        deque(extractor.pipe(sample(dev, min(size, WARM_UP_CHARACTERS))), maxlen=0)
+        self.predict(sample(dev, min(size, WARM_UP_CHARACTERS)))
         start = time.perf_counter()
-        deque(extractor.pipe(sample(dev, size)), maxlen=0)
+        self.predict(sample(dev, size))
         return (time.perf_counter() - start) * characters(dev) / size
 
 

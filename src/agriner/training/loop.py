@@ -5,7 +5,7 @@ import math
 import signal
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -136,10 +136,15 @@ class Trainer:
         ):
             gradient.copy_(part.view_as(gradient))
 
+    def predict(self, texts: Iterable[str | Doc]) -> list[Doc]:
+        """Tag with the weights as they are, in this thread: mixed precision holds in no other."""
+        with self.model.mixed_precision():
+            return list(Extractor(self.model.tagger(), threads=1).pipe(texts))
+
     def _end_epoch(self) -> None:
         state, position, dev = self.state, self.state.position, self.job.dev or ()
-        with state.averaged(), self.model.mixed_precision():
-            f1 = score(dev, list(Extractor(self.model.tagger(), threads=1).pipe(dev))).f1
+        with state.averaged():
+            f1 = score(dev, self.predict(dev)).f1
             earlier = [epoch["f1"] for epoch in position.history]
             if is_as_good(f1, earlier, sum(len(doc.spans) for doc in dev)):
                 state.best, position.best_epoch = state.snapshot(), position.epoch + 1
